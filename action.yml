@@ -1,0 +1,29 @@
+name: Rungate
+description: Checks a coding agent's pull request against its run, and holds it at the human gates.
+branding:
+  icon: shield
+  color: green
+
+inputs:
+  token:
+    description: The token for GitHub's API.
+    default: ${{ github.token }}
+  mode:
+    description: "`gate` evaluates and publishes. `route` only sets the `pull-requests` output."
+    default: gate
+  pull-request:
+    description: The number of the pull request to evaluate. By default, those that the event concerns.
+  integrity-keys:
+    description: Keys for the `orchestrator-integrity` check, as NAME=value lines. Pass a secret.
+
+outputs:
+  verdict:
+    description: ERROR, BLOCK, REPLAN, WAITING or PROMOTE. Empty when the event called for no evaluation.
+  report:
+    description: The report, as JSON.
+  pull-requests:
+    description: In `route` mode, a JSON list of the numbers of the pull requests to evaluate.
+
+runs:
+  using: node24
+  main: action/dist/index.cjs
