@@ -1,0 +1,37 @@
+/** What a reviewer needs beside the report in order to decide. Most of its text comes from the pull request. */
+export interface Briefing {
+  readonly runs: readonly RunBriefing[];
+  readonly changedFiles: number;
+  /** For each gate that is not approved now but was before. */
+  readonly changes: readonly ChangeSinceApproval[];
+  /** The record was lost at some time, which voided every approval before then. */
+  readonly recordLost: boolean;
+  /** Set where another open pull request on the same head has a worse verdict, which this one's check then shows. */
+  readonly heldBy?: { readonly number: number; readonly verdict: string };
+}
+
+export interface RunBriefing {
+  readonly id: string;
+  readonly folder: string;
+  readonly type: string;
+  readonly goal: string;
+  /** As enforced: normalised, and without entries that match nothing. */
+  readonly allowed: readonly string[];
+  readonly forbidden: readonly string[];
+  readonly risk: string;
+  /** Such as `0.6 Meeting summaries`, or empty. */
+  readonly rung: string;
+  /** The text of director-decisions.md, or empty. */
+  readonly decisions: string;
+}
+
+export interface ChangeSinceApproval {
+  readonly gate: string;
+  readonly by: string;
+  /** The head that was on display at that approval. */
+  readonly head: string;
+  /** What is new or different, such as `allowed path src/billing/` or a file's path. Absent if too many to track. */
+  readonly changed?: readonly string[];
+  /** How many of the approved files and path entries are gone. */
+  readonly gone: number;
+}

@@ -1,0 +1,55 @@
+import * as z from "zod/mini";
+
+/** Only types are imported from here at run time; the schema is for schemas/report.json and for reading reports back. */
+
+const text = (description: string) => z.optional(z.string()).check(z.describe(description));
+
+const findingSchema = z.object({
+  check: z.string(),
+  severity: z.enum(["error", "warning", "notice"]),
+  path: text("Absent for a finding about the title or a commit."),
+  line: z.optional(z.int()),
+  message: z.string(),
+  fix: z.string(),
+  waived: z.optional(z.literal(true)),
+  replan: z.optional(z.literal(true)).check(z.describe("Set where the finding gives the verdict REPLAN.")),
+});
+
+const checkSchema = z.object({
+  id: z.string(),
+  status: z.enum(["pass", "warn", "fail", "pending", "skipped", "waived"]),
+  reason: text("Why it is pending or skipped."),
+});
+
+const gateSchema = z.object({
+  id: z.string(),
+  state: z.enum(["pending", "open", "approved", "auto-approved", "replan"]),
+  by: text("Who approved it or sent it back."),
+  code: text("The start of its content's digest. Absent while it is pending."),
+  reason: text("The reason given with REPLAN."),
+  note: text("What a pending gate lacks, why it was approved automatically, or which condition for that is missing."),
+  self_approved: z.optional(z.literal(true)),
+  approvers: z.optional(z.array(z.string())).check(z.describe("Set where `approvers` restricts the gate.")),
+});
+
+export const reportSchema = z.object({
+  schema: z.literal(1),
+  verdict: z.enum(["ERROR", "BLOCK", "REPLAN", "WAITING", "PROMOTE"]),
+  head: z.string(),
+  next: text("The one next step, and who takes it."),
+  pull_request: z.optional(z.int()).check(z.describe("Whose verdict this is, where pull requests share a head.")),
+  runs: z.array(z.object({ id: z.string(), format: z.string() })),
+  checks: z.array(checkSchema),
+  findings: z.array(findingSchema).check(z.describe("Standing errors first.")),
+  omitted: z.int().check(z.describe("How many findings were cut for space.")),
+  gates: z.array(gateSchema),
+  blocks: z.array(z.object({ by: z.string(), reason: z.string() })),
+  waivers: z.array(z.object({ check: z.string(), by: z.string(), reason: z.string() })),
+});
+
+export type Report = z.output<typeof reportSchema>;
+export type Verdict = Report["verdict"];
+export type Finding = z.output<typeof findingSchema>;
+export type Severity = Finding["severity"];
+export type ReportCheck = z.output<typeof checkSchema>;
+export type ReportGate = z.output<typeof gateSchema>;

@@ -1,0 +1,108 @@
+import bugfix from "../../../pipelines/bugfix.yaml?raw";
+import feature from "../../../pipelines/feature.yaml?raw";
+import moduleRelease from "../../../pipelines/module-release.yaml?raw";
+import scoped from "../../../pipelines/scoped.yaml?raw";
+import type { RepoFile } from "../../snapshot/snapshot.ts";
+import type { Parsed, Problem } from "../text.ts";
+import { asText, isMapping, parseYaml, readYaml, type Yaml } from "../yaml.ts";
+
+export const PIPELINES_FOLDER = ".pipelines";
+export const builtIns: ReadonlyMap<string, string> = new Map(
+  Object.entries({ feature, bugfix, "module-release": moduleRelease, scoped }),
+);
+
+export interface PipelineGate {
+  readonly id: string;
+  /** The name of the stage that it follows. */
+  readonly stage: string;
+  readonly artifact?: string;
+}
+
+export interface Pipeline {
+  readonly type: string;
+  /** The type that the manifest asked for, if there is no such pipeline. */
+  readonly unknownType?: string;
+  /** Why the repository's own definition could not be used. */
+  readonly problem?: Problem;
+  readonly stages: readonly string[];
+  /** Artifacts, the manifest aside. */
+  readonly required: readonly string[];
+  /** At least two: `manifest` first, and last the one that covers the whole change. */
+  readonly gates: readonly PipelineGate[];
+  readonly autoPromote: boolean;
+}
+
+/** The pipeline for a manifest's `type`, given the files in the base's `.pipelines/`. */
+export function choosePipeline(asked: string, files: ReadonlyMap<string, RepoFile>): Pipeline {
+  const written = asked || "feature";
+  const type = builtIns.has(written.toLowerCase()) ? written.toLowerCase() : written;
+  const file = files.get(`${type}.yaml`) ?? files.get(`${type}.yml`);
+  const own = file && readDefinition(type, readYaml(file), file.path);
+  if (own?.value) return own.value;
+  if (own?.problem) return { ...builtIn(builtIns.has(type) ? type : "feature"), problem: own.problem };
+
+  const isDefinition = (other: RepoFile): boolean => readDefinition("", readYaml(other), "")?.value !== undefined;
+  if (type === "scoped" || (builtIns.has(type) && ![...files.values()].some(isDefinition))) return builtIn(type);
+  return { ...(type === "feature" ? builtIn(type) : choosePipeline("feature", files)), unknownType: type };
+}
+
+function builtIn(type: string): Pipeline {
+  const pipeline = readDefinition(type, parseYaml(builtIns.get(type) ?? "", type), type)?.value;
+  if (!pipeline) throw new Error(`The built-in pipeline ${type} is broken.`);
+  return pipeline;
+}
+
+/** Undefined for a file without `stages`, which is no definition. */
+function readDefinition(type: string, yaml: Parsed<Yaml>, path: string): Parsed<Pipeline> | undefined {
+  if (yaml.problem) return yaml;
+  const { data, lineOf } = yaml.value;
+  if (!isMapping(data) || !("stages" in data)) return undefined;
+  const refuse = (line: number, message: string): Parsed<Pipeline> => ({
+    problem: { path, line, message, fix: "Correct the definition on the base branch." },
+  });
+  if (!Array.isArray(data.stages)) return refuse(lineOf("stages"), "`stages` is not a list.");
+
+  const stages = data.stages.map(readStage);
+  const nameless = stages.findIndex(({ name }) => name === "");
+  if (nameless >= 0) return refuse(lineOf("stages", nameless), "This stage has no `name`.");
+  for (const [index, gate] of [data.human_gates ?? []].flat().entries()) {
+    const stage = isMapping(gate) && stages.find(({ name }) => name === asText(gate.after));
+    if (!stage) return refuse(lineOf("human_gates", index), "This gate's `after` names no stage.");
+    stage.gate = asText(gate.label) || stage.name;
+  }
+
+  const lender = builtIns.has(type) && stages.every(({ artifact }) => !artifact) ? builtIn(type) : undefined;
+  const gates = new Map<string, PipelineGate>();
+  gates.set("manifest", { id: "manifest", stage: "manifest", artifact: "manifest.yaml" });
+  for (const { name, gate, artifact } of stages) {
+    // A gate's name is typed in comments, so it is one lower-case word.
+    const id = gate.toLowerCase().replace(/[^\p{L}\p{N}_.-]+/gu, "-");
+    if (id === "" || artifact === "manifest.yaml" || gates.has(id)) continue;
+    gates.set(id, { id, stage: name, artifact: artifact ?? lender?.gates.find((lent) => lent.id === id)?.artifact });
+  }
+  if (gates.size === 1) gates.set("manager", { id: "manager", stage: "manager" });
+
+  const required = stages.flatMap(({ artifact, optional }) => (artifact && !optional ? [artifact] : []));
+  return {
+    value: {
+      type,
+      stages: stages.map(({ name }) => name),
+      required: lender?.required ?? [...new Set(required)].filter((name) => name !== "manifest.yaml"),
+      gates: [...gates.values()],
+      autoPromote: stages.some(({ autoPromote }) => autoPromote),
+    },
+  };
+}
+
+function readStage(written: unknown) {
+  const stage = isMapping(written) ? written : { name: written };
+  const name = asText(stage.name ?? stage.id);
+  const isSet = (value: unknown): boolean => /^(true|yes)$/i.test(asText(value));
+  return {
+    name,
+    artifact: asText(stage.artifact) || undefined,
+    optional: isSet(stage.optional_artifact) || ["pipeline", "manager"].includes(asText(stage.role)),
+    gate: asText(stage.gate).toLowerCase() === "human_approval" ? name : "",
+    autoPromote: isSet(stage.auto_promote_aware),
+  };
+}

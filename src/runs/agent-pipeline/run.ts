@@ -1,0 +1,35 @@
+import type { RepoFile } from "../../snapshot/snapshot.ts";
+import type { Entry } from "../../snapshot/source.ts";
+import { type Parsed, readText } from "../text.ts";
+import type { Manifest } from "./manifest.ts";
+import type { Pipeline } from "./pipeline.ts";
+import type { ScopeLock } from "./scope-lock.ts";
+
+export interface Run {
+  readonly id: string;
+  /** `.agent-runs/<id>` */
+  readonly folder: string;
+  /** Every file in the folder at the head, by its path within the folder. */
+  readonly files: ReadonlyMap<string, RepoFile>;
+  /** The entries directly in the folder on the base. */
+  readonly onBase: ReadonlyMap<string, Entry>;
+  readonly manifest: Parsed<Manifest>;
+  readonly lock?: Parsed<ScopeLock>;
+  readonly pipeline: Pipeline;
+}
+
+export function pathIn(run: Pick<Run, "folder">, name: string): string {
+  return `${run.folder}/${name}`;
+}
+
+/** An artifact's text. Undefined if it is missing or blank. */
+export function artifactOf(run: Run, name: string): Parsed<string> | undefined {
+  const file = run.files.get(name);
+  const text = file && readText(file);
+  return text?.value?.trim() === "" ? undefined : text;
+}
+
+/** Those of the artifacts, by default the pipeline's required ones, that are missing or blank. */
+export function missingArtifacts(run: Run, names = run.pipeline.required): string[] {
+  return names.filter((name) => !artifactOf(run, name));
+}

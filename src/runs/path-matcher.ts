@@ -1,0 +1,112 @@
+/**
+ * Path entries come from pull requests. Glob libraries backtrack without bound and read brackets as classes, so this
+ * matcher walks a tree of segments instead: `*`, `?`, `**` and `{a,b}`, with everything else literal.
+ */
+
+interface Node {
+  /** The entry that ends here. */
+  entry?: string;
+  /** Reached by `**`, so it may swallow any number of segments. */
+  loops?: true;
+  anyDepth?: Node;
+  readonly literals: Map<string, Node>;
+  readonly wildcards: Map<string, Node>;
+}
+
+/** Gives the entry that covers a path, as written, if one does. */
+export type PathMatcher = (path: string) => string | undefined;
+
+const MOST_ALTERNATIVES = 256;
+
+/** An entry as it is enforced. Undefined if it names a drive or a network share, or leaves the repository. */
+export function normalizeEntry(entry: string): string | undefined {
+  const slashed = entry.trim().replaceAll("\\", "/").normalize();
+  if (slashed === "" || /^([a-z]:|\/\/|~\/)/i.test(slashed)) return undefined;
+  const segments: string[] = [];
+  for (const segment of slashed.split("/")) {
+    if (segment === "..") {
+      if (segments.pop() === undefined) return undefined;
+    } else if (segment !== "" && segment !== ".") segments.push(segment);
+  }
+  return segments.length === 0 ? "**" : segments.join("/") + (slashed.endsWith("/") ? "/" : "");
+}
+
+export function createMatcher(entries: readonly string[]): PathMatcher {
+  const root = createNode();
+  for (const entry of entries) {
+    const normal = normalizeEntry(entry);
+    if (normal === undefined) continue;
+    for (const pattern of new Set([normal, ...expandBraces(normal)])) insert(root, pattern, entry);
+  }
+  return (path) => {
+    let nodes = new Set([root]);
+    for (const segment of path.normalize().split("/")) {
+      const next = new Set<Node>();
+      for (const node of nodes) {
+        if (node.anyDepth) nodes.add(node.anyDepth);
+        if (node.loops) next.add(node);
+        const literal = node.literals.get(segment);
+        if (literal) next.add(literal);
+        for (const [wildcard, child] of node.wildcards) if (matchesWildcard(wildcard, segment)) next.add(child);
+      }
+      for (const { entry } of next) if (entry !== undefined) return entry;
+      if (next.size === 0) break;
+      nodes = next;
+    }
+    return undefined;
+  };
+}
+
+/** Whether a glob matches a whole name, such as a branch's. Unlike a path entry, it covers nothing beneath. */
+export function matchesName(globs: readonly string[], name: string): boolean {
+  const END = "\0";
+  return createMatcher(globs.map((glob) => `${glob.replace(/\/$/, "/**")}/${END}`))(`${name}/${END}`) !== undefined;
+}
+
+function createNode(): Node {
+  return { literals: new Map(), wildcards: new Map() };
+}
+
+function insert(root: Node, pattern: string, entry: string): void {
+  let node = root;
+  for (const segment of pattern.split("/")) {
+    if (segment === "") continue;
+    if (segment === "**") {
+      if (!node.loops) node = node.anyDepth ??= { ...createNode(), loops: true };
+      continue;
+    }
+    const children = /[*?]/.test(segment) ? node.wildcards : node.literals;
+    node = children.get(segment) ?? createNode();
+    children.set(segment, node);
+  }
+  node.entry ??= entry;
+}
+
+/** Expands `{a,b}`, innermost first. Past the bound, the braces that are left stay literal. */
+export function expandBraces(pattern: string): string[] {
+  const patterns = [pattern];
+  const done: string[] = [];
+  for (let next = patterns.pop(); next !== undefined; next = patterns.pop()) {
+    const group = next.length <= 4096 ? /\{([^{},]*,[^{}]*)\}/.exec(next) : null;
+    const choices = group?.[1]?.split(",") ?? [];
+    if (!group || done.length + patterns.length + choices.length > MOST_ALTERNATIVES) done.push(next);
+    else {
+      const [start, end] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
+      patterns.push(...choices.map((choice) => start + choice.trim() + end));
+    }
+  }
+  return done;
+}
+
+/** Only the last `*` is ever retried, so the time is at most the product of the two lengths. */
+function matchesWildcard(pattern: string, name: string): boolean {
+  let [at, star, resume] = [0, -1, 0];
+  for (let index = 0; index < name.length; ) {
+    if (pattern[at] === "*") [star, resume] = [at++, index];
+    else if (pattern[at] === "?" || pattern[at] === name[index]) [at, index] = [at + 1, index + 1];
+    else if (star < 0) return false;
+    else [at, index] = [star + 1, ++resume];
+  }
+  while (pattern[at] === "*") at += 1;
+  return at === pattern.length;
+}

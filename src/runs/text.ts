@@ -1,0 +1,36 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { inMegabytes, limits } from "../snapshot/limits.ts";
+import type { RepoFile } from "../snapshot/snapshot.ts";
+import { isRegularFile, MODE } from "../snapshot/source.ts";
+
+export interface Problem {
+  readonly path: string;
+  readonly line: number;
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** A file's meaning, or why it has none. A problem has the shape of a finding. */
+export type Parsed<T> =
+  { readonly value: T; readonly problem?: undefined } | { readonly value?: undefined; readonly problem: Problem };
+
+/** WHATWG "decode": UTF-8, or what a byte-order mark says. Line ends become LF. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes).replaceAll("\r\n", "\n");
+}
+
+/** An artifact's text. */
+export function readText(file: RepoFile): Parsed<string> {
+  const refuse = (message: string, fix: string): Parsed<string> => ({
+    problem: { path: file.path, line: 1, message, fix },
+  });
+  if (!isRegularFile(file)) {
+    const kind = file.mode === MODE.symlink ? "symlink" : "submodule";
+    return refuse(`This is a ${kind}, which Rungate does not follow.`, "Replace it with the file itself.");
+  }
+  if (file.size > limits.artifactBytes) {
+    const limit = inMegabytes(limits.artifactBytes);
+    return refuse(`This file is past the limit of ${limit} for an artifact.`, "Shorten it, and link to long output.");
+  }
+  return file.bytes ? { value: decode(file.bytes) } : refuse("This file is not text.", "Save it as UTF-8 text.");
+}

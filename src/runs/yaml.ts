@@ -1,0 +1,124 @@
+import { Composer, CST, type Document, isMap, isNode, isScalar, Lexer, LineCounter, Parser, visit } from "yaml";
+import { limits } from "../snapshot/limits.ts";
+import type { RepoFile } from "../snapshot/snapshot.ts";
+import { type Parsed, readText } from "./text.ts";
+
+export interface Yaml {
+  /** Null for an empty file. */
+  readonly data: unknown;
+  /** The line of the key or item at this path, else of its nearest ancestor. */
+  lineOf(...keys: readonly PropertyKey[]): number;
+}
+
+/** Numbers and booleans keep their spelling, as strings, unless `typed` is set. */
+export function readYaml(file: RepoFile, options?: { typed: boolean }): Parsed<Yaml> {
+  const text = readText(file);
+  return text.problem ? text : parseYaml(text.value, file.path, options);
+}
+
+export function parseYaml(text: string, path: string, { typed } = { typed: false }): Parsed<Yaml> {
+  const lines = new LineCounter();
+  const lineAt = (offset = 0): number => lines.linePos(offset).line;
+  const refuse = (offset: number | undefined, message: string, fix = "Correct the YAML here."): Parsed<Yaml> => ({
+    problem: { path, line: lineAt(offset), message, fix },
+  });
+
+  lines.addNewLine(0);
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  let lexemes = 0;
+  let aliases = 0;
+  let previous = "";
+  // Limits are enforced while lexing, before anything recurses or expands.
+  for (const lexeme of new Lexer().lex(text)) {
+    if (previous !== CST.SCALAR && CST.tokenType(lexeme) === "alias") aliases += 1;
+    previous = lexeme;
+    lexemes += 1;
+    tokens.push(...parser.next(lexeme));
+    const limit =
+      (parser.stack.length > limits.yamlDepth + 2 && `${limits.yamlDepth} levels of nesting`) ||
+      (aliases > limits.yamlAliases && `${limits.yamlAliases} aliases`) ||
+      (lexemes > limits.yamlTokens && `${limits.yamlTokens} tokens`);
+    if (limit) return refuse(parser.offset, `This YAML is past the limit of ${limit}.`, "Write it out more simply.");
+  }
+  tokens.push(...parser.end());
+
+  // The library's own test for duplicate keys takes quadratic time.
+  const documents = [...new Composer({ merge: true, uniqueKeys: false }).compose(tokens, true, text.length)];
+  const error = documents.flatMap(({ errors }) => errors)[0];
+  if (error) {
+    const glob = /^\s*(-|\S+:)\s+\[?\s*[*[{]/.test(text.split("\n")[lineAt(error.pos[0]) - 1] ?? "");
+    return refuse(error.pos[0], `This is not valid YAML: ${error.message}.`, glob ? QUOTE_IT : undefined);
+  }
+  const [document = documents[0], second] = documents.filter(({ contents }) => !isEmpty(contents));
+  if (second) return refuse(second.range[0], "This file holds a second YAML document.", "Keep one document.");
+  if (!document) return { value: { data: null, lineOf: () => 1 } };
+
+  const fault = spellAndVet(document, typed);
+  if (fault) return refuse(fault.offset, fault.message, fault.fix);
+  try {
+    const data: unknown = document.toJS({ maxAliasCount: limits.yamlAliases + 1 });
+    return { value: { data, lineOf: (...keys) => lineAt(offsetOf(document, keys)) } };
+  } catch (cause) {
+    return refuse(0, `This YAML cannot be expanded: ${(cause as Error).message}.`, "Write it out without aliases.");
+  }
+}
+
+const QUOTE_IT = "Correct the YAML here. A value that starts with *, [ or { needs quotes.";
+
+function isEmpty(node: unknown): boolean {
+  return node === null || (isScalar(node) && node.value === null);
+}
+
+function spellAndVet(document: Document, typed: boolean) {
+  let fault: { offset?: number; message: string; fix: string } | undefined;
+  visit(document, {
+    Scalar(_, node) {
+      if (!typed && ["number", "boolean"].includes(typeof node.value)) node.value = node.source;
+    },
+    Alias(_, node, ancestors) {
+      const target = node.resolve(document);
+      if (target && !ancestors.includes(target)) return;
+      const message = `The alias *${node.source} ${target ? "contains itself" : "has no anchor"}.`;
+      fault ??= { offset: node.range?.[0], message, fix: QUOTE_IT };
+    },
+    Map(_, node) {
+      const seen = new Set<string>();
+      for (const { key: written } of node.items) {
+        const key = isNode(written) && "resolve" in written ? written.resolve(document) : written;
+        if (!isScalar(key) || typeof key.value === "symbol") continue;
+        const name = key.source ?? String(key.value);
+        if (seen.has(name)) {
+          fault ??= { offset: key.range?.[0], message: `The key "${name}" appears twice.`, fix: "Merge the two." };
+        }
+        seen.add(name);
+      }
+    },
+  });
+  return fault;
+}
+
+function offsetOf(document: Document, keys: readonly PropertyKey[]): number | undefined {
+  if (keys.length === 0) return document.contents?.range?.[0];
+  const parent = document.getIn(keys.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && key.value === keys.at(-1))?.key
+    : document.getIn(keys, true);
+  return isNode(node) ? node.range?.[0] : offsetOf(document, keys.slice(0, -1));
+}
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A value as one string. An unquoted colon turns a sentence into a map, which this turns back. */
+export function asText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(asText).join("\n").trim();
+  if (!isMapping(value)) return String(value ?? "").trim();
+  return asText(Object.entries(value).map(([key, item]) => `${key}: ${asText(item)}`));
+}
+
+/** A value as a list of strings, none of them empty. A lone string is a list of one. */
+export function asList(value: unknown): string[] {
+  return (Array.isArray(value) ? value : [value]).map(asText).filter((item) => item !== "");
+}

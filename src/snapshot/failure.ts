@@ -1,0 +1,22 @@
+/** A reason for ERROR that trying again will not cure. Any other exception counts as a passing fault. */
+export class Failure extends Error {
+  readonly fix: string;
+  readonly check: "config" | "read";
+  readonly path: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(message: string, fix: string, place?: { check: "config"; path: string; line?: number }) {
+    super(message);
+    this.fix = fix;
+    this.check = place?.check ?? "read";
+    this.path = place?.path;
+    this.line = place?.line;
+  }
+}
+
+export function pastLimit(what: string, limit: number | string): Failure {
+  return new Failure(
+    `This change is past Rungate's limit of ${limit} ${what}.`,
+    "Split it into smaller pull requests.",
+  );
+}

@@ -1,0 +1,22 @@
+const MB = 1024 * 1024;
+
+/** What Rungate refuses to read. docs/limits.md lists the same figures. */
+export const limits = {
+  changedFiles: 30_000,
+  commits: 5_000,
+  runs: 20,
+  filesPerRun: 1_000,
+  /** An artifact that is parsed. */
+  artifactBytes: 2 * MB,
+  /** A file that is scanned. */
+  fileBytes: 16 * MB,
+  /** All that one snapshot keeps. */
+  heldBytes: 96 * MB,
+  yamlDepth: 64,
+  yamlAliases: 100,
+  yamlTokens: 200_000,
+} as const;
+
+export function inMegabytes(bytes: number): string {
+  return `${Math.round(bytes / MB)} MB`;
+}

@@ -1,0 +1,82 @@
+import type { Config } from "../config/schema.ts";
+import type { Run } from "../runs/agent-pipeline/run.ts";
+import type { Evidence } from "../runs/format.ts";
+import type { ChangedFile, Commit, Content, Entry } from "./source.ts";
+
+export interface RepoFile extends Content, Pick<Entry, "mode"> {
+  readonly path: string;
+}
+
+/** `before` is the merge base. `base` is where rules come from: the base's tip, or the default branch's. */
+export type Side = "head" | "before" | "base";
+
+export interface FileRef {
+  readonly side: Side;
+  readonly path: string;
+}
+
+export interface Line {
+  /** Counted from 1. */
+  readonly line: number;
+  readonly text: string;
+}
+
+/** The lines that the change adds to a file or removes from it, of those that some check watches. */
+export interface Edit {
+  readonly path: string;
+  readonly added: readonly Line[];
+  readonly removed: readonly string[];
+  /** The whole file at the head, with LF line ends. Empty unless a line was added. */
+  readonly text: string;
+  /** Past `limits.fileBytes`, so not scanned. */
+  readonly tooLarge?: true;
+}
+
+export interface Change {
+  readonly files: readonly ChangedFile[];
+  readonly commits: readonly Commit[];
+  readonly edits: readonly Edit[];
+}
+
+export interface PullRequest {
+  readonly number: number;
+  readonly title: string;
+  /** As REST spells it, with `[bot]`. Empty for a deleted account. */
+  readonly author: string;
+  readonly branch: string;
+  readonly draft: boolean;
+}
+
+/** Secrets from the environment, by variable name. They never come from the repository. */
+export type Keys = Readonly<Record<string, string | undefined>>;
+
+export interface Snapshot {
+  readonly head: string;
+  readonly config: Config;
+  readonly change: Change;
+  /** The agent-pipeline runs. */
+  readonly runs: readonly Run[];
+  /** What the change carries in other formats. */
+  readonly evidence: readonly Evidence[];
+  /** What checks asked for in `reads`. Look a file up with `fileAt`. */
+  readonly files: ReadonlyMap<string, RepoFile | undefined>;
+  readonly keys: Keys;
+  /** Absent for a local check. */
+  readonly pullRequest?: PullRequest;
+}
+
+export function keyOf({ side, path }: FileRef): string {
+  return `${side}:${path}`;
+}
+
+/** Throws for a file that no check asked for, which would otherwise pass for one that is absent. */
+export function fileAt(snapshot: Pick<Snapshot, "files">, side: Side, path: string): RepoFile | undefined {
+  const key = keyOf({ side, path });
+  if (!snapshot.files.has(key)) throw new Error(`No check asked to read ${key}.`);
+  return snapshot.files.get(key);
+}
+
+/** Whether the change carries a run of any format. */
+export function hasRun({ runs, evidence }: Pick<Snapshot, "runs" | "evidence">): boolean {
+  return runs.length > 0 || evidence.length > 0;
+}
