@@ -1,0 +1,28 @@
+import { forTerminal } from "../report/escape.ts";
+import type { Keys } from "../snapshot/snapshot.ts";
+
+type Stream<T> = T & { readonly isTTY?: boolean };
+
+/** The part of `process` that commands use. */
+export interface Shell {
+  cwd(): string;
+  readonly env: Keys;
+  readonly stdin: Stream<NodeJS.ReadableStream>;
+  readonly stdout: Stream<NodeJS.WritableStream>;
+  readonly stderr: Stream<NodeJS.WritableStream>;
+}
+
+export function wantsColour({ env, stdout }: Shell): boolean {
+  if (env.NO_COLOR) return false;
+  if (env.FORCE_COLOR) return !["0", "false"].includes(env.FORCE_COLOR);
+  return stdout.isTTY === true && env.TERM !== "dumb";
+}
+
+export function print(shell: Shell, text: string): void {
+  shell.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
+/** One line on stderr, whatever the text holds. */
+export function complain(shell: Shell, text: string): void {
+  shell.stderr.write(`rungate: ${forTerminal(text.replace(/\s+/g, " ").trim())}\n`);
+}
