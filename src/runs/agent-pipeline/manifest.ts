@@ -53,3 +53,13 @@ export function readManifest(file: RepoFile): Parsed<Manifest> {
 function asPaths(value: unknown): string[] {
   return asList(asList(value).flatMap((entry) => entry.split("\n")));
 }
+
+/** `TODO`, `TBD` or `TODO: …`, as a template leaves them. */
+export function isPlaceholder(value: string): boolean {
+  return /^[<[(]?(?:todo|tbd)[>\])]?(?:[.…]*$|\s*:|\s+[-–—(])/i.test(value);
+}
+
+/** As a path, a lower-case `todo` is a folder. */
+export function isPlaceholderPath(entry: string): boolean {
+  return entry !== "todo" && isPlaceholder(entry);
+}
