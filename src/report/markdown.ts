@@ -1,0 +1,70 @@
+import type { Briefing } from "./briefing.ts";
+import { code, fenced, prose } from "./escape.ts";
+import { checksSection, findingsSection } from "./findings-section.ts";
+import { fitBlocks } from "./fit.ts";
+import { briefingSection, decisionsSection, gatesSection } from "./gates-section.ts";
+import { bullets, folded, type View } from "./layout.ts";
+import { stepOf } from "./next-step.ts";
+import type { Report } from "./report.ts";
+
+export interface MarkdownOptions {
+  /** In bytes. */
+  readonly room?: number;
+  readonly repositoryUrl?: string;
+  /** The most items of any one list, such as one check's findings. */
+  readonly items?: number;
+}
+
+const ICONS = { ERROR: "❗", BLOCK: "⛔", REPLAN: "🔁", WAITING: "🟡", PROMOTE: "✅" } as const;
+
+const RECORD_LOST =
+  "⚠️ **Rungate's record was edited or deleted**, which voided every approval and waiver given before then. " +
+  "Nothing on this pull request is approved automatically any more.";
+
+/** The reviewer's view: the status comment, the check run's summary, the job summary and `--format markdown`. */
+export function renderMarkdown(report: Report, briefing: Briefing, options: MarkdownOptions = {}): string {
+  const { room = Infinity, items = Infinity, repositoryUrl } = options;
+  return fitBlocks(room, { items, length: 2000 }, (detail) => {
+    const view = { ...detail, repositoryUrl, head: report.head, keywords: report.pull_request !== undefined };
+    return [
+      ...headline(report, briefing, view),
+      briefing.recordLost ? RECORD_LOST : "",
+      ...decisionsSection(report, view),
+      ...gatesSection(report, briefing, view),
+      ...briefingSection(report, briefing, view),
+      ...findingsSection(report, view),
+      ...checksSection(report, view),
+      view.keywords && report.verdict !== "ERROR" ? keywordHelp() : "",
+      report.head && `<sub>Rungate checked ${code(report.head.slice(0, 7))}.</sub>`,
+    ];
+  });
+}
+
+function headline(report: Report, { heldBy }: Briefing, { repositoryUrl }: View): string[] {
+  const { action, otherwise = "", keyword } = stepOf(report);
+  const own = [
+    `### ${ICONS[report.verdict]} ${report.verdict}: ${prose(action)}`,
+    prose(otherwise),
+    keyword ? fenced(keyword) : "",
+  ];
+  if (!heldBy) return own;
+  const name = `pull request ${heldBy.number}`;
+  const other = repositoryUrl ? `[${name}](${repositoryUrl}/pull/${heldBy.number})` : name;
+  const why = `It has the same head commit, so this one's check shows its verdict, ${prose(heldBy.verdict)}.`;
+  if (report.verdict !== "PROMOTE") return [...own, `⏸️ **Also held by ${other}.** ${why}`];
+  return [`### ⏸️ PROMOTE, but held: A maintainer settles or closes ${other}.`, why];
+}
+
+function keywordHelp(): string {
+  return folded("Keywords", [
+    "Put one on the first line of a comment. They count from people with write access; " +
+      "the author's `APPROVE` and `WAIVE` count only with `allow_author`.",
+    bullets([
+      "`APPROVE <gate>` or `APPROVE all` approves. Add a gate's code to approve only that content.",
+      "`REPLAN <gate> <reason>` sends a gate back.",
+      "`BLOCK <reason>` stops the pull request until `UNBLOCK`.",
+      "`WAIVE <check> <reason>` accepts a check's present findings.",
+      "`VIEW <gate>` shows a gate's artifact.",
+    ]),
+  ]);
+}
