@@ -44,7 +44,7 @@ export function parseMarkdown(text: string): Markdown {
   for (const [index, { type, tag, map }] of tokens.entries()) {
     const [start = 0, end = 0] = map ?? [];
     const next = tokens[index + 1];
-    if (type === "fence") fenced.fill(1, start, end);
+    if (type === "fence" && isClosed(lines, start, end)) fenced.fill(1, start, end);
     else if (type === "heading_open") {
       const level = Number(tag.slice(1));
       for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
@@ -65,14 +65,31 @@ export function parseMarkdown(text: string): Markdown {
   return { lines, prose, sections, items, rows };
 }
 
+/** A fence that its writer forgot to close must not hide the rest of a report. */
+function isClosed(lines: readonly string[], start: number, end: number): boolean {
+  return end - start > 1 && /^[\s>]*(```|~~~)/.test(lines[end - 1] ?? "");
+}
+
 /** The text under a section's heading. */
 export function bodyOf({ lines }: Markdown, { line, end }: Section): string {
   return lines.slice(line, end).join("\n");
 }
 
 /** Those of the items, rows or lines that lie under a section's heading. */
-export function within<T extends { readonly line: number }>(parts: readonly T[], section: Section): T[] {
-  return parts.filter(({ line }) => line > section.line && line <= section.end);
+export function within<T extends { readonly line: number }>(parts: readonly T[], section: Span): T[] {
+  return parts.slice(firstAfter(parts, section.line), firstAfter(parts, section.end));
+}
+
+type Span = Pick<Section, "line" | "end">;
+
+function firstAfter(parts: readonly { readonly line: number }[], line: number): number {
+  let [low, high] = [0, parts.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((parts[middle]?.line ?? 0) > line) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 /** Text without emphasis, code marks and link targets. Underscores inside words stay. */
@@ -81,4 +98,24 @@ export function plain(text: string): string {
     .replace(/!?\[([^[\]\n]{0,500})\]\([^()\n]{0,500}\)/g, "$1")
     .replace(/[*`]|~~|(?<![A-Za-z0-9])_{1,3}|_{1,3}(?![A-Za-z0-9])/g, "")
     .trim();
+}
+
+/** Plain text with single spaces, so that patterns over it need no unbounded `\s*`. */
+export function tidy(text: string): string {
+  return plain(text.replaceAll("\\_", "_")).replace(/\s+/g, " ");
+}
+
+/** A heading's words in lower case, without its marks, number or closing colon. */
+export function titleOf(heading: string): string {
+  return tidy(heading)
+    .toLowerCase()
+    .replace(/^\P{L}{0,20}/u, "")
+    .replace(/ ?[:.]$/, "");
+}
+
+/** Whether an entry only says that there is nothing to list. "None of it works" says more. */
+export function saysNone(text: string): boolean {
+  const NONE = /^\W{0,3}(?:none\b(?! of\b)|(?:0|n\/a|nil|nothing)(?: ?[^\w ]|$| found| to report))/i;
+  const NO_ITEMS = /^no (?:\w+ ){0,2}(?:caveats|risks|findings|blockers|items)(?: (?:found|identified|remain))?\.?$/i;
+  return NONE.test(text) || NO_ITEMS.test(text);
 }

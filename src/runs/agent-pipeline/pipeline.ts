@@ -73,7 +73,8 @@ function readDefinition(type: string, yaml: Parsed<Yaml>, path: string): Parsed<
 
   const lender = builtIns.has(type) && stages.every(({ artifact }) => !artifact) ? builtIn(type) : undefined;
   const gates = new Map<string, PipelineGate>();
-  gates.set("manifest", { id: "manifest", stage: "manifest", artifact: "manifest.yaml" });
+  const first = stages.find(({ artifact }) => artifact === "manifest.yaml")?.name ?? "manifest";
+  gates.set("manifest", { id: "manifest", stage: first, artifact: "manifest.yaml" });
   for (const { name, gate, artifact } of stages) {
     // A gate's name is typed in comments, so it is one lower-case word.
     const id = gate.toLowerCase().replace(/[^\p{L}\p{N}_.-]+/gu, "-");
@@ -100,8 +101,8 @@ function readStage(written: unknown) {
   const isSet = (value: unknown): boolean => /^(true|yes)$/i.test(asText(value));
   return {
     name,
-    artifact: asText(stage.artifact) || undefined,
-    optional: isSet(stage.optional_artifact) || ["pipeline", "manager"].includes(asText(stage.role)),
+    artifact: asText(stage.artifact).replaceAll("\\", "/").replace(/^\.\//, "") || undefined,
+    optional: isSet(stage.optional_artifact) || ["pipeline", "manager"].includes(asText(stage.role).toLowerCase()),
     gate: asText(stage.gate).toLowerCase() === "human_approval" ? name : "",
     autoPromote: isSet(stage.auto_promote_aware),
   };

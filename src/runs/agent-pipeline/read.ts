@@ -51,7 +51,8 @@ async function readRun(reading: Reading, id: string, paths: readonly string[]): 
     reader.folder(base, PIPELINES_FOLDER, (name) => /\.ya?ml$/.test(name)),
   ]);
   const manifestFile = files.get("manifest.yaml");
-  const closed = decided && readDecision(readText(decided).value ?? "")?.decision === "PROMOTE";
+  const closed =
+    decided && readDecision({ path: decided.path, text: readText(decided).value ?? "" })?.decision === "PROMOTE";
   if (!manifestFile || closed || !paths.some((path) => files.has(path.slice(folder.length + 1)))) return undefined;
 
   const manifest = readManifest(manifestFile);

@@ -1,5 +1,6 @@
 import type { RepoFile } from "../../snapshot/snapshot.ts";
 import type { Entry } from "../../snapshot/source.ts";
+import { remember } from "../remember.ts";
 import { type Parsed, readText } from "../text.ts";
 import type { Manifest } from "./manifest.ts";
 import type { Pipeline } from "./pipeline.ts";
@@ -22,10 +23,12 @@ export function pathIn(run: Pick<Run, "folder">, name: string): string {
   return `${run.folder}/${name}`;
 }
 
+const textOf = remember(readText);
+
 /** An artifact's text. Undefined if it is missing or blank. */
 export function artifactOf(run: Run, name: string): Parsed<string> | undefined {
   const file = run.files.get(name);
-  const text = file && readText(file);
+  const text = file && textOf(file);
   return text?.value?.trim() === "" ? undefined : text;
 }
 

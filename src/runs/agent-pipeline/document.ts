@@ -1,0 +1,40 @@
+import type { Line } from "../../snapshot/snapshot.ts";
+import { type Markdown, parseMarkdown, tidy } from "../markdown.ts";
+import { remember } from "../remember.ts";
+import type { Parsed } from "../text.ts";
+import { artifactOf, pathIn, type Run } from "./run.ts";
+
+/** A text artifact. What is derived from it is computed once, and only if a reader asks. */
+export interface Document {
+  readonly path: string;
+  readonly text: string;
+}
+
+const documentsOf = remember((_run: Run) => new Map<string, Parsed<Document> | undefined>());
+
+/** Undefined if the artifact is missing or blank. */
+export function documentOf(run: Run, name: string): Parsed<Document> | undefined {
+  const documents = documentsOf(run);
+  if (!documents.has(name)) {
+    const text = artifactOf(run, name);
+    documents.set(name, !text || text.problem ? text : { value: { path: pathIn(run, name), text: text.value } });
+  }
+  return documents.get(name);
+}
+
+export const markdownOf = remember(({ text }: Document): Markdown => parseMarkdown(text));
+
+export const linesOf = remember(({ text }: Document): readonly Line[] =>
+  text.split(/\r\n?|\n/).map((written, index) => ({ line: index + 1, text: written })),
+);
+
+export interface ProseLine extends Line {
+  readonly written: string;
+}
+
+/** The lines outside code fences that are not blank, with `text` tidied. */
+export const proseOf = remember((document: Document): readonly ProseLine[] =>
+  (/```|~~~/.test(document.text) ? markdownOf(document).prose : linesOf(document))
+    .filter(({ text }) => text.trim() !== "")
+    .map(({ line, text }) => ({ line, text: tidy(text), written: text })),
+);
