@@ -1,0 +1,54 @@
+import type { Api } from "../github/api.ts";
+import { readCiNames } from "../github/look-up.ts";
+import type { Repository } from "./job.ts";
+import type { Store } from "./queue/queue.ts";
+
+export type CiNames = ReturnType<typeof createCiNames>;
+
+const LIFETIME = 24 * 60 * 60 * 1000;
+
+/**
+ * Each repository's `auto_promote.ci`, so that every other check and status costs no request. Only `refresh` replaces
+ * an entry, and it runs once at a time for a repository, so a slow evaluation cannot put an old list back.
+ */
+export function createCiNames(store: Store) {
+  const reading = new Map<number, Promise<string[]>>();
+  const keyOf = ({ repositoryId }: Repository): string => `ci/${repositoryId}`;
+
+  async function known(repository: Repository): Promise<string[] | undefined> {
+    const json = await store.get(keyOf(repository));
+    return json === undefined ? undefined : JSON.parse(json);
+  }
+
+  /** Takes the names that were just read, and says whether events for any of them may have been dropped. */
+  async function learn(repository: Repository, names: string[]): Promise<boolean> {
+    if (await store.claim(keyOf(repository), JSON.stringify(names), LIFETIME)) return false;
+    const remembered = (await known(repository)) ?? names;
+    return names.some((name) => !remembered.includes(name));
+  }
+
+  async function readOnce(repository: Repository, api: Api): Promise<string[]> {
+    try {
+      const names = await readCiNames(api);
+      await learn(repository, names);
+      return names;
+    } finally {
+      reading.delete(repository.repositoryId);
+    }
+  }
+
+  return {
+    known,
+    learn,
+    async read(repository: Repository, api: Api): Promise<string[]> {
+      const remembered = await known(repository);
+      if (remembered) return remembered;
+      const names = reading.get(repository.repositoryId) ?? readOnce(repository, api);
+      reading.set(repository.repositoryId, names);
+      return names;
+    },
+    async refresh(repository: Repository, api: Api): Promise<void> {
+      await store.set(keyOf(repository), JSON.stringify(await readCiNames(api)), LIFETIME);
+    },
+  };
+}

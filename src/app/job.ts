@@ -1,0 +1,66 @@
+export interface Repository {
+  installation: number;
+  /** Unlike the name, it survives a rename or a transfer. */
+  repositoryId: number;
+  owner: string;
+  repo: string;
+}
+
+interface Progress {
+  /** When the oldest event behind this job arrived. */
+  since: number;
+  force?: boolean;
+  /** Faults in a row. */
+  faults?: number;
+  /** How many of the latest faults said that the repository or installation is gone. */
+  misses?: number;
+}
+
+export interface PullJob extends Repository, Progress {
+  kind: "pull";
+  number: number;
+  /** The head that the latest event named, and how often GitHub's API has shown another. */
+  expected?: { head: string; looks: number };
+  queueHeads?: string[];
+}
+
+export interface CommitJob extends Repository, Progress {
+  kind: "commit";
+  sha: string;
+  ci?: string;
+}
+
+export interface ConfigJob extends Repository, Progress {
+  kind: "config";
+}
+
+/** The steps of catching up. Installation 0 is the App itself. */
+export interface CatchUpJob extends Progress {
+  kind: "deliveries" | "installations" | "sweep";
+  installation: number;
+}
+
+export type Job = PullJob | CommitJob | ConfigJob | CatchUpJob;
+
+const MAX_QUEUE_HEADS = 5;
+
+/** Jobs with one key never run together, and collapse into one while they wait. */
+export function keyOf(job: Job): string {
+  if (job.kind === "pull") return `pull/${job.repositoryId}/${job.number}`;
+  if (job.kind === "commit") return `commit/${job.repositoryId}/${job.sha}/${job.ci ?? ""}`;
+  if (job.kind === "config") return `config/${job.repositoryId}`;
+  return `${job.kind}/${job.installation}`;
+}
+
+/** One job that does the work of both. */
+export function collapse(older: Job | undefined, newer: Job): Job {
+  if (!older) return newer;
+  const job = { ...older, ...newer, since: Math.min(older.since, newer.since), force: older.force || newer.force };
+  if (job.kind !== "pull" || older.kind !== "pull") return job;
+  const queueHeads = [...new Set([...(older.queueHeads ?? []), ...(job.queueHeads ?? [])])].slice(-MAX_QUEUE_HEADS);
+  return { ...job, expected: job.expected ?? older.expected, queueHeads };
+}
+
+export function repositoryOf({ installation, repositoryId, owner, repo }: Repository): Repository {
+  return { installation, repositoryId, owner, repo };
+}

@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createLog, type Log } from "./log.ts";
+import { readSettings, withEnvFile } from "./settings.ts";
+import { start } from "./start.ts";
+
+/** Resolves once the server is listening. It then runs until SIGTERM or SIGINT. */
+export async function serve(environment: NodeJS.ProcessEnv): Promise<void> {
+  const env = withEnvFile(environment);
+  const settings = readSettings(env);
+  const log = createLog(settings.logLevel);
+  if (!settings.credentials) {
+    const { offerRegistration } = await import("./register.ts");
+    await offerRegistration(env, settings, log);
+    exitOnSignal(async () => {}, settings.drainTimeout, log);
+    return;
+  }
+  const { stop } = await start(settings, settings.credentials, log);
+  exitOnSignal(stop, settings.drainTimeout, log);
+}
+
+function exitOnSignal(stop: () => Promise<void>, timeout: number, log: Log): void {
+  let stopping = false;
+  async function onSignal(): Promise<void> {
+    // Under `npm start`, one Ctrl-C arrives twice.
+    if (stopping) return;
+    stopping = true;
+    log.info("Draining");
+    const drained = await Promise.race([stop().then(() => true), sleep(timeout, false)]).catch(() => false);
+    if (!drained) log.warn("Stopped with work unfinished, which another replica or the next start will take up");
+    process.exit(drained ? 0 : 1);
+  }
+  process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
+  // Node would print the whole error, with any request body that it holds.
+  process.on("uncaughtException", (error) => {
+    log.fatal({ err: error }, "Crashed");
+    process.exit(1);
+  });
+}

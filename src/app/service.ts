@@ -1,0 +1,20 @@
+import type { createCache } from "../github/cache.ts";
+import type { CiNames } from "./ci-names.ts";
+import type { Client } from "./clients.ts";
+import type { Log } from "./log.ts";
+import type { Metrics } from "./metrics.ts";
+import type { Queue, Store } from "./queue/queue.ts";
+import type { Settings } from "./settings.ts";
+
+/** What one running server is made of. */
+export interface Service {
+  settings: Settings;
+  appId: number;
+  log: Log;
+  metrics: Metrics;
+  queue: Queue;
+  store: Store;
+  cache: ReturnType<typeof createCache>;
+  ciNames: CiNames;
+  clientOf(installation: number): Client;
+}

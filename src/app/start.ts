@@ -1,0 +1,85 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { createCache } from "../github/cache.ts";
+import { Failure } from "../snapshot/failure.ts";
+import { createCiNames } from "./ci-names.ts";
+import { createClients, createProbot } from "./clients.ts";
+import type { Fault, Log } from "./log.ts";
+import { createMetrics } from "./metrics.ts";
+import { openMemory } from "./queue/memory.ts";
+import type { Backend } from "./queue/queue.ts";
+import { createRoutes } from "./routes.ts";
+import type { Service } from "./service.ts";
+import type { Credentials, Settings } from "./settings.ts";
+import { createWork } from "./work.ts";
+
+export interface Running {
+  port: number;
+  /** Finishes the work in hand, then lets go of the port and of Redis. */
+  stop(): Promise<void>;
+}
+
+/** Longer than load balancers keep an idle connection, or they would send a webhook down one that is closing. */
+const KEEP_ALIVE = 620_000;
+
+export async function start(settings: Settings, credentials: Credentials, log: Log): Promise<Running> {
+  const { queue, store, close } = await openBackend(settings, log);
+  const metrics = createMetrics(queue);
+  const probot = createProbot(settings, credentials, log);
+  const service: Service = {
+    settings,
+    appId: credentials.appId,
+    log,
+    metrics,
+    queue,
+    store,
+    cache: createCache(settings.cacheBytes),
+    ciNames: createCiNames(store),
+    clientOf: createClients(probot, settings, store, metrics),
+  };
+  const draining = new AbortController();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, await createRoutes(service, probot, draining.signal));
+  try {
+    await once(server.listen(settings.port, settings.host), "listening");
+  } catch (error) {
+    await close();
+    throw cannotListen(settings, error);
+  }
+  queue.start(createWork(service));
+  const { port } = server.address() as AddressInfo;
+  log.info({ port, queue: settings.redisUrl ? "redis" : "in-process" }, `Listening on http://${settings.host}:${port}`);
+
+  return {
+    port,
+    async stop() {
+      draining.abort();
+      // Webhooks are still taken, since a load balancer needs a moment to notice.
+      await queue.drain();
+      await closeServer(server);
+      await queue.drain();
+      await close();
+    },
+  };
+}
+
+export function cannotListen({ host, port }: Settings, error: unknown): Failure {
+  return new Failure(
+    `Rungate cannot listen on ${host}:${port} (${(error as Fault).code}).`,
+    "Set HOST and PORT to an address of this machine that is free.",
+  );
+}
+
+async function openBackend(settings: Settings, log: Log): Promise<Backend> {
+  const { redisUrl, redisPrefix, workers, lease } = settings;
+  if (!redisUrl) return openMemory(workers);
+  const { openRedis } = await import("./queue/redis.ts");
+  return openRedis({ url: redisUrl, prefix: redisPrefix, workers, lease, log });
+}
+
+async function closeServer(server: Server): Promise<void> {
+  // `close` leaves a connection that is busy now to idle for the whole keep-alive time.
+  const timer = setInterval(() => server.closeIdleConnections(), 20);
+  await once(server.close(), "close");
+  clearInterval(timer);
+}

@@ -1,0 +1,27 @@
+import { randomUUID } from "node:crypto";
+import { Redis } from "ioredis";
+import { onTestFinished } from "vitest";
+
+export const redisUrl = process.env.REDIS_URL;
+
+/** A key prefix of this test's own, whose keys are deleted when it ends. */
+export function privatePrefix() {
+  const prefix = `test-${randomUUID()}`;
+  onTestFinished(() => deleteKeys(prefix));
+  return prefix;
+}
+
+export async function keysUnder(prefix) {
+  const redis = new Redis(redisUrl);
+  const keys = await redis.keys(`${prefix}:*`);
+  redis.disconnect();
+  return keys;
+}
+
+export async function deleteKeys(prefix, keys) {
+  const doomed = keys ?? (await keysUnder(prefix));
+  if (doomed.length === 0) return;
+  const redis = new Redis(redisUrl);
+  await redis.del(doomed);
+  redis.disconnect();
+}
