@@ -1,0 +1,59 @@
+import { combinedState, latestCheckRuns, latestStatuses } from "../lookup.ts";
+import type { Caller, CheckRun, Json, Repository, Status } from "../model.ts";
+import { nodeId } from "../shapes/accounts.ts";
+import { webUrl } from "../shapes/repository.ts";
+import { authorize, connection } from "./connection.ts";
+import { actorNode } from "./remarks.ts";
+
+/** A commit on which nothing has reported has no rollup. */
+export function rollupNode(repository: Repository, sha: string, caller: Caller) {
+  const contexts = [...latestCheckRuns(repository, sha), ...latestStatuses(repository, sha)].sort(
+    (a, b) => a.id - b.id,
+  );
+  if (contexts.length === 0) return null;
+  const toNode = async (one: CheckRun | Status) => ("app" in one ? checkRunNode(one, caller) : statusNode(one, caller));
+  return {
+    state: combinedState(
+      contexts.map((one) => ("app" in one ? (one.conclusion ?? "pending") : one.state)),
+    ).toUpperCase(),
+    contexts: (args: Json) => connection(contexts, args, ({ id }) => id, toNode),
+  };
+}
+
+function checkRunNode(run: CheckRun, caller: Caller) {
+  authorize(caller, "checks:read");
+  const url = `${webUrl(run.repository)}/runs/${run.id}`;
+  return {
+    __typename: "CheckRun",
+    ...run.output,
+    id: nodeId("CR", run.id),
+    databaseId: run.id,
+    name: run.name,
+    url,
+    detailsUrl: run.detailsUrl ?? url,
+    status: run.status.toUpperCase(),
+    conclusion: run.conclusion?.toUpperCase() ?? null,
+    externalId: run.externalId,
+    startedAt: run.startedAt,
+    completedAt: run.completedAt,
+    checkSuite: {
+      id: nodeId("CS", run.suiteId),
+      databaseId: run.suiteId,
+      app: { id: nodeId("A", run.app.id), databaseId: run.app.id, slug: run.app.slug, name: run.app.slug },
+    },
+  };
+}
+
+function statusNode(status: Status, caller: Caller) {
+  authorize(caller, "statuses:read");
+  return {
+    __typename: "StatusContext",
+    id: nodeId("SC", status.id),
+    context: status.context,
+    state: status.state.toUpperCase(),
+    description: status.description,
+    targetUrl: status.targetUrl,
+    createdAt: status.at,
+    creator: actorNode(status.creator),
+  };
+}

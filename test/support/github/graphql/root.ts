@@ -1,0 +1,47 @@
+import { canSee } from "../auth.ts";
+import type { Caller, Json, Remark, World } from "../model.ts";
+import { remarkNodeId } from "../shapes/remarks.ts";
+import { react } from "../world/remarks.ts";
+import { authorize, refusal } from "./connection.ts";
+import { pullNode } from "./pulls.ts";
+import { reactionNode, remarkNode } from "./remarks.ts";
+import { repositoryNode } from "./repository.ts";
+
+/** The fields of Query and Mutation. */
+export function rootNode(world: World, caller: Caller) {
+  const numberIn = (id: string) => Number(Buffer.from(id.slice(id.indexOf("_") + 1), "base64url").toString());
+  const missing = (id: string) => refusal("NOT_FOUND", `Could not resolve to a node with the global id of '${id}'.`);
+
+  function findRemark(id: string): Remark {
+    const remark = world.remarks.get(numberIn(id));
+    if (!remark || remarkNodeId(remark) !== id || !canSee(caller, remark.pull.repository)) throw missing(id);
+    authorize(caller, "pull_requests:read");
+    return remark;
+  }
+
+  function node(id: string) {
+    if (!id.startsWith("PR_")) return remarkNode(findRemark(id), caller);
+    const visible = [...world.repositories.values()].filter((repository) => canSee(caller, repository));
+    const pull = visible.flatMap(({ pulls }) => [...pulls.values()]).find((one) => one.id === numberIn(id));
+    if (!pull) throw missing(id);
+    return pullNode(pull, caller);
+  }
+
+  return {
+    // Unlike every other field, this one keeps a bot's suffix.
+    viewer: { login: caller.actor.login, databaseId: caller.actor.id },
+    node: ({ id }: Json) => node(id),
+    nodes: ({ ids }: Json) => ids.map(async (id: string) => node(id)),
+    repository({ owner, name }: Json) {
+      const repository = world.repositories.get(`${owner}/${name}`.toLowerCase());
+      if (repository && canSee(caller, repository)) return repositoryNode(repository, caller);
+      throw refusal("NOT_FOUND", `Could not resolve to a Repository with the name '${owner}/${name}'.`);
+    },
+    addReaction({ input }: Json) {
+      const remark = findRemark(input.subjectId);
+      authorize(caller, "pull_requests:write");
+      const reaction = reactionNode(react(remark, input.content, caller.actor));
+      return { clientMutationId: input.clientMutationId ?? null, reaction, subject: () => remarkNode(remark, caller) };
+    },
+  };
+}
