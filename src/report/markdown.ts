@@ -41,10 +41,11 @@ export function renderMarkdown(report: Report, briefing: Briefing, options: Mark
 }
 
 function headline(report: Report, { heldBy }: Briefing, { repositoryUrl }: View): string[] {
-  const { action, otherwise = "", keyword } = stepOf(report);
+  const { action, more = "", keyword } = stepOf(report);
   const own = [
     `### ${ICONS[report.verdict]} ${report.verdict}: ${prose(action)}`,
-    prose(otherwise),
+    // The fix of an ERROR is shown with its finding.
+    report.verdict === "ERROR" ? "" : prose(more),
     keyword ? fenced(keyword) : "",
   ];
   if (!heldBy) return own;

@@ -5,25 +5,23 @@ import { capitalised, counted, gateNames, gatesIn, named, person, series, standi
 export interface Step {
   /** What happens next, and who does it. */
   readonly action: string;
-  /** The other way forward, if there is one. */
-  readonly otherwise?: string;
+  /** The other way forward, or for ERROR the fix. */
+  readonly more?: string;
   /** The comment that the step names, to copy. */
   readonly keyword?: string;
 }
 
 /** The one next step and who takes it, with keywords in backticks. */
 export function nextStep(report: Report): string {
-  const { action, otherwise } = stepOf(report);
-  return otherwise ? `${action} ${otherwise}` : action;
+  const { action, more } = stepOf(report);
+  return more ? `${action} ${more}` : action;
 }
 
 export function stepOf(report: Report): Step {
   if (report.pull_request === undefined) return { action: localAction(report) };
   switch (report.verdict) {
     case "ERROR":
-      return {
-        action: `${report.findings[0]?.check === "config" ? "A maintainer repairs it" : "For the author or a maintainer"}: ${fixOf(report)}`,
-      };
+      return { action: repair(report), more: fixOf(report) };
     case "BLOCK":
       return standing(report, "error").length > 0 ? fixErrors(report) : liftBlocks(report);
     case "REPLAN":
@@ -47,6 +45,11 @@ function localAction(report: Report): string {
     return `Finish the run's artifacts for ${gateNames(pending)}, ${again}${meanwhile}`;
   }
   return `Commit, push and open a pull request${open.length > 0 ? `, where a person approves ${gateNames(open)}` : ""}.`;
+}
+
+function repair({ findings }: Report): string {
+  if (findings[0]?.check === "config") return "A maintainer or the author corrects the configuration.";
+  return "A maintainer or the author clears what stopped the check.";
 }
 
 function fixOf({ findings }: Report): string {
@@ -75,7 +78,7 @@ function liftBlocks({ blocks }: Report): Step {
   const comment = blockers.length === 1 ? "comments" : "each comment";
   return {
     action: `${series(blockers.map(person), "and")} ${comment} \`UNBLOCK\` once satisfied.`,
-    otherwise: "An admin's `UNBLOCK` lifts every block.",
+    more: "An admin's `UNBLOCK` lifts every block.",
     keyword: "UNBLOCK",
   };
 }
@@ -88,8 +91,8 @@ function replan(report: Report): Step {
   }
   const keyword = approval(gate);
   return {
-    action: `The author revises the work at ${gateNames([gate])} and pushes.`,
-    otherwise: `To accept it as it is, ${approverOf(gate)} comments ${ticked(keyword)}.`,
+    action: `The author revises what ${gateNames([gate])} covers and pushes.`,
+    more: `To accept it as it is, ${approverOf(gate)} comments ${ticked(keyword)}.`,
     keyword,
   };
 }
@@ -116,12 +119,13 @@ function finishRun(report: Report): Step {
 /** Those who may approve the last gate are those who may waive. */
 function waive({ gates }: Report, check: string, when: string, then = ""): Omit<Step, "action"> {
   const keyword = `WAIVE ${clip(check, 80)} <reason>`;
-  return { otherwise: `${when}, ${approverOf(gates.at(-1))} comments ${ticked(keyword)}${then}.`, keyword };
+  return { more: `${when}, ${approverOf(gates.at(-1))} comments ${ticked(keyword)}${then}.`, keyword };
 }
 
-/** A repository names its own gates. A name that is not one word is left out: APPROVE then takes the first gate due. */
+/** A repository names its own gates. Where a name cannot be typed, the code alone picks the gate. */
 function approval({ id, code }: ReportGate): string {
-  return /^\w[\w-]{0,79}$/.test(id) ? `APPROVE ${id} ${code ?? ""}`.trimEnd() : "APPROVE";
+  const name = /^(?!all$)[a-z\d][a-z\d_]{0,30}(?:-[a-z\d_]{1,30}){0,4}$/.test(id) ? id : undefined;
+  return ["APPROVE", name, code].filter(Boolean).join(" ");
 }
 
 function approverOf(gate: ReportGate | undefined): string {
