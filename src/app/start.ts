@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { createCache } from "../github/cache.ts";
 import { Failure } from "../snapshot/failure.ts";
+import { scheduleCatchUp } from "./catch-up/schedule.ts";
 import { createCiNames } from "./ci-names.ts";
 import { createClients, createProbot } from "./clients.ts";
 import type { Fault, Log } from "./log.ts";
@@ -47,6 +48,7 @@ export async function start(settings: Settings, credentials: Credentials, log: L
     throw cannotListen(settings, error);
   }
   queue.start(createWork(service));
+  await scheduleCatchUp(service, draining.signal);
   const { port } = server.address() as AddressInfo;
   log.info({ port, queue: settings.redisUrl ? "redis" : "in-process" }, `Listening on http://${settings.host}:${port}`);
 

@@ -1,5 +1,8 @@
 import { gatePullRequest } from "../github/gate.ts";
 import { pullRequestsAt } from "../github/look-up.ts";
+import { replayFailedDeliveries } from "./catch-up/deliveries.ts";
+import { queueSweeps, sweepInstallation } from "./catch-up/installations.ts";
+import { sweep } from "./catch-up/sweep.ts";
 import type { Octokit } from "./clients.ts";
 import { type CommitJob, type Job, type PullJob, repositoryOf } from "./job.ts";
 import type { Retry, Work } from "./queue/queue.ts";
@@ -41,7 +44,16 @@ async function perform(service: Service, job: Job, octokit: Octokit): Promise<Re
       return undefined;
     case "config":
       await service.ciNames.refresh(job, { octokit, owner: job.owner, repo: job.repo });
+      // This also makes good any CI result that was dropped under the old names.
+      return sweep(service, job, octokit, [{ repository: repositoryOf(job), atMost: Number.POSITIVE_INFINITY }]);
+    case "deliveries":
+      await replayFailedDeliveries(service, octokit);
       return undefined;
+    case "installations":
+      await queueSweeps(service, octokit);
+      return undefined;
+    case "sweep":
+      return sweepInstallation(service, job, octokit);
   }
 }
 

@@ -103,7 +103,7 @@ function createStore(): Store {
     },
     async increment(key, ttl) {
       const count = Number(entries.get(key) ?? 0) + 1;
-      entries.set(key, String(count), { ttl });
+      entries.set(key, String(count), { ttl, noUpdateTTL: count > 1 });
       return count;
     },
   };

@@ -58,5 +58,5 @@ redis.call("EXPIRE", retry, ${LEFTOVER_SECONDS})`;
 
 export const INCREMENT = `
 local count = redis.call("INCR", KEYS[1])
-redis.call("PEXPIRE", KEYS[1], ARGV[1])
+if count == 1 then redis.call("PEXPIRE", KEYS[1], ARGV[1]) end
 return count`;

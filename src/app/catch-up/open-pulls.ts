@@ -1,0 +1,112 @@
+import { CONFIG_PATH } from "../../config/parse.ts";
+import type { Octokit } from "../clients.ts";
+import type { Repository } from "../job.ts";
+
+interface Nodes<Node> {
+  totalCount?: number;
+  nodes: (Node | null)[];
+}
+
+/** A check run or a commit status. */
+export interface Result {
+  name?: string;
+  context?: string;
+  conclusion?: string | null;
+  completedAt?: string | null;
+  title?: string | null;
+  checkSuite?: { app: { databaseId: number } | null };
+}
+
+/** The little about a pull request that shows whether anything has happened to it. */
+export interface Glance {
+  number: number;
+  updatedAt: string;
+  headRefOid: string;
+  baseRefName: string;
+  mergeQueueEntry: { headCommit: { oid: string } | null } | null;
+  commits: Nodes<{ commit: { statusCheckRollup: { contexts: Nodes<Result> } | null } }>;
+}
+
+export interface Listing {
+  repository: Repository;
+  /** The object ids of the default branch's configuration and pipelines. Empty where it has neither. */
+  rules: string;
+  pulls: Glance[];
+}
+
+export interface Wanted {
+  repository: Repository;
+  /** At least as many as it has open pull requests. GitHub charges for the nodes asked for, not those found. */
+  atMost: number;
+}
+
+interface Page {
+  config: { oid: string } | null;
+  pipelines: { oid: string } | null;
+  pullRequests: Nodes<Glance> & { pageInfo: { hasNextPage: boolean; endCursor: string } };
+}
+
+/** Small enough to stay well inside GitHub's ten seconds for a query. */
+const PULLS_A_QUERY = 50;
+
+const GLANCE = `fragment Glance on PullRequest {
+  number updatedAt title isDraft headRefOid baseRefName
+  mergeQueueEntry { headCommit { oid } }
+  comments(last: 20) { totalCount nodes { id lastEditedAt } }
+  reviews(last: 20) { totalCount nodes { id lastEditedAt state } }
+  commits(last: 1) { nodes { commit { statusCheckRollup { contexts(last: 100) { nodes {
+    ... on CheckRun { name conclusion completedAt title checkSuite { app { databaseId } } }
+    ... on StatusContext { context state createdAt }
+  } } } } } }
+}`;
+
+/** Lists each repository's open pull requests, the latest activity first, asking about small repositories together. */
+export async function* listOpenPulls(octokit: Octokit, wanted: Wanted[]): AsyncGenerator<Listing> {
+  for (const batch of batchesOf(wanted)) {
+    const pages = await readPages(octokit, batch);
+    for (const [index, { repository }] of batch.entries()) {
+      let page = pages[index];
+      const rules = [page?.config?.oid, page?.pipelines?.oid].join("");
+      const pulls: Glance[] = [];
+      while (page) {
+        const { nodes, pageInfo } = page.pullRequests;
+        pulls.push(...nodes.filter((node) => node !== null));
+        if (!pageInfo.hasNextPage) break;
+        [page] = await readPages(octokit, [{ repository, atMost: PULLS_A_QUERY }], pageInfo.endCursor);
+      }
+      yield { repository, rules, pulls };
+    }
+  }
+}
+
+function batchesOf(wanted: Wanted[]): Wanted[][] {
+  const batches: Wanted[][] = [];
+  let room = 0;
+  for (const { repository, atMost } of wanted) {
+    const size = Math.min(atMost, PULLS_A_QUERY);
+    if (size > room) {
+      batches.push([]);
+      room = PULLS_A_QUERY;
+    }
+    batches.at(-1)?.push({ repository, atMost: size });
+    room -= size;
+  }
+  return batches;
+}
+
+async function readPages(octokit: Octokit, batch: Wanted[], after?: string): Promise<(Page | undefined)[]> {
+  const fields = batch.map(
+    ({ repository: { owner, repo }, atMost }, index) => `
+    r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(repo)}) {
+      config: object(expression: "HEAD:${CONFIG_PATH}") { oid }
+      pipelines: object(expression: "HEAD:.pipelines") { oid }
+      pullRequests(states: OPEN, first: ${atMost}, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+        pageInfo { hasNextPage endCursor }
+        nodes { ...Glance }
+      }
+    }`,
+  );
+  const query = `query OpenPulls($after: String) { ${fields.join("")} } ${GLANCE}`;
+  const data = await octokit.graphql<Record<string, Page>>(query, { after });
+  return batch.map((_, index) => data[`r${index}`]);
+}

@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import type { Octokit } from "../clients.ts";
+import type { Job, Repository } from "../job.ts";
+import type { Retry } from "../queue/queue.ts";
+import type { Service } from "../service.ts";
+import { type Glance, type Listing, listOpenPulls, type Result, type Wanted } from "./open-pulls.ts";
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+/** So that a first start neither spends the whole quota nor puts a long line in front of live events. */
+const PULLS_A_ROUND = 250;
+
+/** Queues each open pull request that has changed since the last sweep. */
+export async function sweep(
+  service: Service,
+  job: Job,
+  octokit: Octokit,
+  wanted: Wanted[],
+): Promise<Retry | undefined> {
+  let room = PULLS_A_ROUND;
+  for await (const listing of listOpenPulls(octokit, wanted)) {
+    room -= await queueChanged(service, listing, room, job.kind === "config");
+    if (room === 0) return { job, delay: 60 * service.settings.firstRetry };
+  }
+  return undefined;
+}
+
+async function queueChanged(service: Service, listing: Listing, room: number, rulesChanged: boolean): Promise<number> {
+  const { store, queue, ciNames, appId } = service;
+  const { repository, rules, pulls } = listing;
+  const ci = await ciNames.known(repository);
+  const before: Record<number, string> = JSON.parse((await store.get(keyOf(repository))) ?? "{}");
+  const after: Record<number, string> = {};
+  let queued = 0;
+  for (const pull of pulls) {
+    const results = resultsOf(pull);
+    const verdict = results.findLast(({ checkSuite }) => checkSuite?.app?.databaseId === appId);
+    const namedCi = results.filter(
+      (result) => result !== verdict && (ci?.includes(result.name ?? result.context ?? "") ?? true),
+    );
+    const digest = digestOf(pull, rules, verdict, namedCi);
+    const { number } = pull;
+    const settled = before[number] ? before[number] === digest : !rulesChanged && isDormant(pull, rules, verdict);
+    if (!settled) {
+      if (queued === room) continue;
+      queued += 1;
+      const queueHead = pull.mergeQueueEntry?.headCommit?.oid;
+      await queue.add({
+        ...repository,
+        kind: "pull",
+        number,
+        queueHeads: queueHead ? [queueHead] : [],
+        since: Date.now(),
+      });
+    }
+    after[number] = digest;
+  }
+  // Without Redis this is forgotten together with the queue, so a job that died with the process is queued again.
+  await store.set(keyOf(repository), JSON.stringify(after), 2 * DAY);
+  return queued;
+}
+
+function keyOf({ repositoryId }: Repository): string {
+  return `swept/${repositoryId}`;
+}
+
+function resultsOf(pull: Glance): Result[] {
+  const results = pull.commits.nodes[0]?.commit.statusCheckRollup?.contexts.nodes ?? [];
+  return results.filter((result) => result !== null);
+}
+
+function digestOf(pull: Glance, rules: string, verdict: Result | undefined, ci: Result[]): string {
+  // Where Rungate is silent, only a push can bring a run.
+  const isSilent = !rules && !verdict;
+  // A verdict that stays missing, or stays ERROR, is tried again every hour.
+  const hour = verdict && !isError(verdict) ? 0 : Math.floor(Date.now() / HOUR);
+  const facts = isSilent ? [pull.headRefOid, pull.baseRefName] : [{ ...pull, commits: ci }, rules, hour];
+  return createHash("sha256").update(JSON.stringify(facts)).digest("base64url").slice(0, 12);
+}
+
+/** Whether a pull request of which nothing is remembered can be left alone. One that is green never can. */
+function isDormant({ updatedAt }: Glance, rules: string, verdict: Result | undefined): boolean {
+  const updated = Date.parse(updatedAt);
+  if (Date.now() - updated < 3 * DAY) return false;
+  if (!verdict) return !rules;
+  // Rungate's own comment follows its check run.
+  const answered = Date.parse(verdict.completedAt ?? "") + MINUTE >= updated;
+  return answered && verdict.conclusion !== "SUCCESS" && !isError(verdict);
+}
+
+function isError({ title }: Result): boolean {
+  return title?.startsWith("ERROR") ?? true;
+}
