@@ -1,3 +1,5 @@
+import { Failure } from "../snapshot/failure.ts";
+
 /**
  * Path entries come from pull requests. Glob libraries backtrack without bound and read brackets as classes, so this
  * matcher walks a tree of segments instead: `*`, `?`, `**` and `{a,b}`, with everything else literal.
@@ -11,12 +13,20 @@ interface Node {
   anyDepth?: Node;
   readonly literals: Map<string, Node>;
   readonly wildcards: Map<string, Node>;
+  /** The literal text before the first wildcard of this node's segment, and after the last. */
+  readonly ends: readonly [string, string];
 }
+
+/** Counts steps of work, and throws when there have been too many. */
+type Meter = (steps: number) => void;
 
 /** Gives the entry that covers a path, as written, if one does. */
 export type PathMatcher = (path: string) => string | undefined;
 
 const MOST_ALTERNATIVES = 256;
+/** Every wildcard in a folder is tried on every name there, so the work of one matcher needs a bound of its own. */
+const MOST_STEPS = 100_000_000;
+const STEPS = { newNode: 200, visit: 10 };
 
 /** An entry as it is enforced. Undefined if it names a drive or a network share, or leaves the repository. */
 export function normalizeEntry(entry: string): string | undefined {
@@ -33,10 +43,11 @@ export function normalizeEntry(entry: string): string | undefined {
 
 export function createMatcher(entries: readonly string[]): PathMatcher {
   const root = createNode();
+  const spend = createMeter();
   for (const entry of entries) {
     const normal = normalizeEntry(entry);
     if (normal === undefined) continue;
-    for (const pattern of new Set([normal, ...expandBraces(normal)])) insert(root, pattern, entry);
+    for (const pattern of new Set([normal, ...expandBraces(normal)])) insert(root, pattern, entry, spend);
   }
   return (path) => {
     let nodes = new Set([root]);
@@ -47,7 +58,11 @@ export function createMatcher(entries: readonly string[]): PathMatcher {
         if (node.loops) next.add(node);
         const literal = node.literals.get(segment);
         if (literal) next.add(literal);
-        for (const [wildcard, child] of node.wildcards) if (matchesWildcard(wildcard, segment)) next.add(child);
+        spend(STEPS.visit + node.wildcards.size);
+        for (const [wildcard, child] of node.wildcards) {
+          if (!segment.endsWith(child.ends[1]) || !segment.startsWith(child.ends[0])) continue;
+          if (matchesWildcard(wildcard, segment, spend)) next.add(child);
+        }
       }
       for (const { entry } of next) if (entry !== undefined) return entry;
       if (next.size === 0) break;
@@ -63,21 +78,37 @@ export function matchesName(globs: readonly string[], name: string): boolean {
   return createMatcher(globs.map((glob) => `${glob.replace(/\/$/, "/**")}/${END}`))(`${name}/${END}`) !== undefined;
 }
 
-function createNode(): Node {
-  return { literals: new Map(), wildcards: new Map() };
+function createNode(segment = ""): Node {
+  const parts = segment.split(/[*?]/);
+  return { literals: new Map(), wildcards: new Map(), ends: [parts[0] ?? "", parts.at(-1) ?? ""] };
 }
 
-function insert(root: Node, pattern: string, entry: string): void {
+function createMeter(): Meter {
+  let spent = 0;
+  return (steps) => {
+    spent += steps;
+    if (spent <= MOST_STEPS) return;
+    throw new Failure(
+      "A list of paths has too many globs to match against this change.",
+      "Name folders, or use fewer and simpler globs.",
+    );
+  };
+}
+
+function insert(root: Node, pattern: string, entry: string, spend: Meter): void {
   let node = root;
   for (const segment of pattern.split("/")) {
+    spend(STEPS.visit + segment.length);
     if (segment === "") continue;
     if (segment === "**") {
       if (!node.loops) node = node.anyDepth ??= { ...createNode(), loops: true };
       continue;
     }
     const children = /[*?]/.test(segment) ? node.wildcards : node.literals;
-    node = children.get(segment) ?? createNode();
-    children.set(segment, node);
+    const glob = segment.replace(/\*{2,}/g, "*");
+    if (!children.has(glob)) spend(STEPS.newNode);
+    node = children.get(glob) ?? createNode(glob);
+    children.set(glob, node);
   }
   node.entry ??= entry;
 }
@@ -99,13 +130,23 @@ export function expandBraces(pattern: string): string[] {
 }
 
 /** Only the last `*` is ever retried, so the time is at most the product of the two lengths. */
-function matchesWildcard(pattern: string, name: string): boolean {
-  let [at, star, resume] = [0, -1, 0];
+function matchesWildcard(pattern: string, name: string, spend: Meter): boolean {
+  let at = 0;
+  let star = -1;
+  let resume = 0;
   for (let index = 0; index < name.length; ) {
-    if (pattern[at] === "*") [star, resume] = [at++, index];
-    else if (pattern[at] === "?" || pattern[at] === name[index]) [at, index] = [at + 1, index + 1];
-    else if (star < 0) return false;
-    else [at, index] = [star + 1, ++resume];
+    spend(1);
+    if (pattern[at] === "*") {
+      star = at++;
+      resume = index;
+    } else if (pattern[at] === "?" || pattern[at] === name[index]) {
+      at += 1;
+      index += 1;
+    } else if (star < 0) return false;
+    else {
+      at = star + 1;
+      index = ++resume;
+    }
   }
   while (pattern[at] === "*") at += 1;
   return at === pattern.length;

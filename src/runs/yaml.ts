@@ -43,8 +43,10 @@ export function parseYaml(text: string, path: string, { typed } = { typed: false
   }
   tokens.push(...parser.end());
 
-  // The library's own test for duplicate keys takes quadratic time.
-  const documents = [...new Composer({ merge: true, uniqueKeys: false }).compose(tokens, true, text.length)];
+  // The library's own test for duplicate keys takes quadratic time, and its warnings would print the file's text.
+  const documents = [
+    ...new Composer({ merge: true, uniqueKeys: false, logLevel: "error" }).compose(tokens, true, text.length),
+  ];
   const error = documents.flatMap(({ errors }) => errors)[0];
   if (error) {
     const glob = /^\s*(-|\S+:)\s+\[?\s*[*[{]/.test(text.split("\n")[lineAt(error.pos[0]) - 1] ?? "");

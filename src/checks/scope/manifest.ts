@@ -1,0 +1,135 @@
+import { createHash } from "node:crypto";
+import { isPlaceholder, isPlaceholderPath, type Manifest } from "../../runs/agent-pipeline/manifest.ts";
+import { pathIn, type Run } from "../../runs/agent-pipeline/run.ts";
+import { expandBraces, normalizeEntry } from "../../runs/path-matcher.ts";
+import { decode, readText } from "../../runs/text.ts";
+import { type Check, eachRun, type Fault } from "../check.ts";
+import { quote } from "./quote.ts";
+
+const PURPOSES = {
+  goal: "Say what the run is for",
+  allowed_paths: "List the files and folders that the run may change",
+  definition_of_done: "Say how to tell that the goal is met",
+  expected_outputs: "List what the run produces",
+  non_goals: "List what the run leaves alone",
+  rollback_plan: "Say how to undo the change",
+};
+type Field = keyof typeof PURPOSES;
+
+const SHORTEST: Partial<Record<Field, number>> = { goal: 30, definition_of_done: 80 };
+const USUAL_FOLDERS = /^(?:src|source|lib|apps?|packages|docs?|tests?|scripts|cmd|pkg|internal|crates|\.github)$/;
+
+/** Whether each top-level name that the change touches is a folder. */
+type TopLevel = ReadonlyMap<string, boolean>;
+
+export const manifest: Check = {
+  id: "manifest",
+  run(snapshot) {
+    const top = new Map(snapshot.change.files.map(({ path }) => [path.split("/", 1)[0] ?? "", path.includes("/")]));
+    return eachRun(snapshot, (run) => {
+      const { value: fields, problem } = run.manifest;
+      if (problem) return [problem];
+      const faults =
+        run.pipeline.type === "scoped"
+          ? (["goal", "allowed_paths"] as const).flatMap((field) => unfilled(fields, field, top))
+          : [
+              ...(Object.keys(PURPOSES) as Field[]).flatMap((field) => unfilled(fields, field, top, SHORTEST[field])),
+              ...wholeFolders(fields, top),
+              ...statusWords(fields),
+            ];
+      const path = pathIn(run, "manifest.yaml");
+      return [...faults, ...unknownRisk(fields), ...deadEntries(fields), ...brokenPin(run)].map((fault) => ({
+        path,
+        ...fault,
+      }));
+    });
+  },
+};
+
+function unfilled(fields: Manifest, field: Field, top: TopLevel, shortest = 0): Fault[] {
+  const entries = [fields[field]].flat().filter((entry) => entry !== "");
+  const fault = (what: string, index?: number): Fault[] => [
+    {
+      line: fields.lineOf(field, index),
+      message: `\`${field}\` ${what}.`,
+      fix: `${PURPOSES[field]}${shortest > 0 ? `, in at least ${shortest} characters` : ""}.`,
+    },
+  ];
+  if (entries.length === 0) return fault("is missing or empty");
+  const placeholder = entries.findIndex((entry) =>
+    field === "allowed_paths" ? isPlaceholderPath(entry) && !top.has(entry) : isPlaceholder(entry),
+  );
+  if (placeholder >= 0) return fault(`still has the placeholder ${quote(entries[placeholder] ?? "")}`, placeholder);
+  const { length } = [...(entries[0] ?? "")];
+  return length < shortest ? fault(`has only ${length} characters`) : [];
+}
+
+function wholeFolders({ allowed_paths, forbidden_paths, lineOf }: Manifest, top: TopLevel): Fault[] {
+  if (forbidden_paths.some((entry) => !isPlaceholderPath(entry) && normalizeEntry(entry))) return [];
+  return allowed_paths.flatMap((entry, index) => {
+    if (!expandBraces(normalizeEntry(entry) ?? "").some((pattern) => isWholeFolder(pattern, top))) return [];
+    return {
+      line: lineOf("allowed_paths", index),
+      message: `${quote(entry)} allows a whole top-level folder, and \`forbidden_paths\` is empty.`,
+      fix: "Name the subfolders that the run needs, or list in `forbidden_paths` what it must leave alone.",
+    };
+  });
+}
+
+function isWholeFolder(pattern: string, top: TopLevel): boolean {
+  const [name = "", ...beneath] = pattern.split("/");
+  if (beneath.length > 0) return beneath.every((segment) => /^\**$/.test(segment));
+  return /^\*+$/.test(name) || (top.get(name) ?? USUAL_FOLDERS.test(name));
+}
+
+function statusWords(fields: Manifest): Fault[] {
+  return (["goal", "definition_of_done"] as const).flatMap((field) => {
+    const word = /(?<![\p{L}\d_])(?:done|complete|ready|shippable|taggable)(?![\p{L}\d_])/iu.exec(fields[field])?.[0];
+    if (!word) return [];
+    return {
+      severity: "warning",
+      line: fields.lineOf(field),
+      message: `\`${field}\` uses the status word ${quote(word)}, which nobody can verify.`,
+      fix: "Say what can be observed instead, such as a behaviour or a passing test.",
+    };
+  });
+}
+
+function unknownRisk({ risk, lineOf }: Manifest): Fault[] {
+  if (["", "low", "medium", "high"].includes(risk)) return [];
+  return [{ line: lineOf("risk"), message: `\`risk\` is ${quote(risk)}.`, fix: "Write `low`, `medium` or `high`." }];
+}
+
+function deadEntries({ allowed_paths, lineOf }: Manifest): Fault[] {
+  return allowed_paths.flatMap((entry, index) => {
+    if (normalizeEntry(entry) !== undefined) return [];
+    return {
+      severity: "warning",
+      line: lineOf("allowed_paths", index),
+      message: `${quote(entry)} lies outside the repository, so it allows nothing.`,
+      fix: "Write the path from the repository's root, or remove the entry.",
+    };
+  });
+}
+
+function brokenPin({ files }: Run): Fault[] {
+  const pin = files.get("manifest.sha");
+  const bytes = files.get("manifest.yaml")?.bytes;
+  if (!pin || !bytes) return [];
+  const { value: text, problem } = readText(pin);
+  if (problem) return [problem];
+
+  const pinned = /\b[\da-f]{64}\b/i.exec(text)?.[0].toLowerCase();
+  // Git may have changed the line ends, and an editor the byte-order mark, since the pin was written.
+  const clean = decode(bytes);
+  const spellings = [clean, clean.replaceAll("\n", "\r\n")].flatMap((spelling) => [spelling, `\uFEFF${spelling}`]);
+  if ([bytes, ...spellings].some((content) => createHash("sha256").update(content).digest("hex") === pinned)) return [];
+  return [
+    {
+      path: pin.path,
+      line: 1,
+      message: pinned ? "The manifest is not the one that this file pins." : "This file holds no SHA-256 hash.",
+      fix: "Restore the pinned manifest or, if it was changed on purpose, write its SHA-256 here.",
+    },
+  ];
+}

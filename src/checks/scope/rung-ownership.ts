@@ -1,0 +1,39 @@
+import { createTermMatcher, termKey } from "../../runs/agent-pipeline/terms.ts";
+import type { Check, Fault } from "../check.ts";
+import { createOwnerFinder, planReads } from "./plan.ts";
+import { quote } from "./quote.ts";
+
+export const rungOwnership: Check = {
+  id: "rung-ownership",
+  reads: planReads,
+  run(snapshot) {
+    const { runs, change, pullRequest } = snapshot;
+    if (runs.some(({ lock }) => lock?.problem)) return { skipped: "A scope lock could not be read." };
+    const [lock, ...others] = runs.flatMap((run) => run.lock?.value ?? []);
+    if (!lock) return { skipped: "There is no scope lock." };
+    const elsewhere = others.map(({ forbidden_terms }) => new Set(forbidden_terms.map(termKey)));
+    const terms = lock.forbidden_terms.filter((term) => elsewhere.every((keys) => keys.has(termKey(term))));
+    if (terms.length === 0) return { skipped: "No term is forbidden by every scope lock." };
+
+    const termsIn = createTermMatcher(terms);
+    const ownersOf = createOwnerFinder(snapshot, lock);
+    function faultsIn(text: string, what: string, remedy: string, path?: string): Fault[] {
+      const [term] = termsIn(text);
+      if (term === undefined) return [];
+      const [owner] = ownersOf(term);
+      const whose = owner ? `belongs to rung ${quote(`${owner.id} ${owner.title}`)}` : "the scope lock forbids";
+      const fix = `Leave that work to its own rung, or replan and change the scope lock. If it is only the wording, ${remedy}.`;
+      return [{ path, message: `${what} names ${quote(term)}, which ${whose}.`, fix }];
+    }
+
+    return [
+      ...change.files
+        .filter(({ path }) => !runs.some(({ folder }) => path.startsWith(`${folder}/`)))
+        .flatMap(({ path }) => faultsIn(path, "This path", "use another name", path)),
+      ...[...new Set(change.commits.map(({ subject }) => subject))].flatMap((subject) =>
+        faultsIn(subject, `The commit ${quote(subject)}`, "reword the commit"),
+      ),
+      ...faultsIn(pullRequest?.title ?? "", "The pull request's title", "edit the title"),
+    ];
+  },
+};

@@ -1,0 +1,27 @@
+import { describe, expect, it } from "vitest";
+import { checked } from "../../support/memory.ts";
+import { CONFIG, code, finished } from "../../support/runs.ts";
+
+const base = { [CONFIG]: "require_run:\n  branches: ['bots/**', 'fix-*']\n  authors: [Copilot, builder]\n" };
+
+describe("run-required", () => {
+  it.each([
+    [{ branch: "bots/a/b" }, "fail"],
+    [{ branch: "fix-1" }, "fail"],
+    [{ author: "copilot" }, "fail"],
+    [{ author: "copilot-swe-agent[bot]" }, "fail"],
+    [{ author: "Builder[bot]" }, "fail"],
+    [{ branch: "fix-1/more" }, "skipped"],
+    [{ author: "copilot-fan" }, "skipped"],
+    [{ branch: "bots/a", draft: true }, "skipped"],
+    [undefined, "skipped"],
+  ])("gives a pull request %j without a run: %s", async (pullRequest, status) => {
+    expect(await checked("run-required", code, { base, pullRequest })).toMatchObject({ status });
+  });
+
+  it("passes with a run, and without one says that it may be git-ignored", async () => {
+    const setting = { base, pullRequest: { branch: "bots/a" } };
+    expect(await checked("run-required", finished, setting)).toMatchObject({ status: "pass" });
+    expect((await checked("run-required", code, setting)).findings[0].fix).toContain("git-ignored");
+  });
+});
