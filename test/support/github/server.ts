@@ -1,4 +1,4 @@
-import type { KeyObject } from "node:crypto";
+import { createHash, type KeyObject } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -94,7 +94,8 @@ export async function serve(service: Service, incoming: IncomingMessage, outgoin
       const wrong = responseFaults(match.name, reply.status, JSON.parse(reply.body || "null"));
       world.problems.push(...wrong.map((one) => `Invalid response from ${match.name}: ${one}`));
     }
-    return reply;
+    const isChangeable = method === "GET" && !match.route.isPinned;
+    return isChangeable ? withEtag(reply, incoming.headers["if-none-match"]) : reply;
   }
 
   const { headers, refusal } = service.meter(request);
@@ -109,6 +110,13 @@ export async function serve(service: Service, incoming: IncomingMessage, outgoin
   request.end = performance.now();
   outgoing.writeHead(reply.status, { date: new Date(world.clock.now()).toUTCString(), ...headers, ...reply.headers });
   outgoing.end(reply.body);
+}
+
+function withEtag(reply: Reply, known: string | undefined): Reply {
+  const etag = `W/"${createHash("sha1").update(reply.body).digest("hex")}"`;
+  return etag === known
+    ? { status: 304, headers: { etag }, body: "" }
+    : { ...reply, headers: { ...reply.headers, etag } };
 }
 
 function parseBody(raw: string): Json | undefined {
