@@ -16,7 +16,9 @@ export function readYaml(file: RepoFile, options?: { typed: boolean }): Parsed<Y
   return text.problem ? text : parseYaml(text.value, file.path, options);
 }
 
-export function parseYaml(text: string, path: string, { typed } = { typed: false }): Parsed<Yaml> {
+export function parseYaml(written: string, path: string, { typed } = { typed: false }): Parsed<Yaml> {
+  // YAML counts a lone CR as a line break, and the library does not.
+  const text = written.replace(/\r\n?/g, "\n");
   const lines = new LineCounter();
   const lineAt = (offset = 0): number => lines.linePos(offset).line;
   const refuse = (offset: number | undefined, message: string, fix = "Correct the YAML here."): Parsed<Yaml> => ({
@@ -49,8 +51,8 @@ export function parseYaml(text: string, path: string, { typed } = { typed: false
   ];
   const error = documents.flatMap(({ errors }) => errors)[0];
   if (error) {
-    const glob = /^\s*(-|\S+:)\s+\[?\s*[*[{]/.test(text.split("\n")[lineAt(error.pos[0]) - 1] ?? "");
-    return refuse(error.pos[0], `This is not valid YAML: ${error.message}.`, glob ? QUOTE_IT : undefined);
+    const line = text.split("\n")[lineAt(error.pos[0]) - 1] ?? "";
+    return refuse(error.pos[0], `This is not valid YAML: ${error.message}.`, likelyFix(line));
   }
   const [document = documents[0], second] = documents.filter(({ contents }) => !isEmpty(contents));
   if (second) return refuse(second.range[0], "This file holds a second YAML document.", "Keep one document.");
@@ -67,6 +69,14 @@ export function parseYaml(text: string, path: string, { typed } = { typed: false
 }
 
 const QUOTE_IT = "Correct the YAML here. A value that starts with *, [ or { needs quotes.";
+
+function likelyFix(line: string): string | undefined {
+  if (line.startsWith("```")) return "Remove the Markdown code fence around the YAML.";
+  if (line.includes("\u00a0")) return "Replace the no-break space on this line with an ordinary one.";
+  if (/"[^"\\]*\\/.test(line))
+    return "In double quotes a backslash is an escape. Use single quotes or forward slashes.";
+  return /^\s*(-|\S+:)\s+(\[\s*)?[*[{]/.test(line) ? QUOTE_IT : undefined;
+}
 
 function isEmpty(node: unknown): boolean {
   return node === null || (isScalar(node) && node.value === null);

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { stringify } from "yaml";
 import { asList, parseYaml } from "../../src/runs/yaml.ts";
 import { limits } from "../../src/snapshot/limits.ts";
@@ -14,6 +14,7 @@ describe("YAML", () => {
     ["a: 0.10\nb: True\nc: 010\n", { a: "0.10", b: "True", c: "010" }],
     ["a: &x { b: 1 }\nc:\n  <<: *x\n", { a: { b: "1" }, c: { b: "1" } }],
     ["---\na: >\n  one\n  two\n---\n", { a: "one two\n" }],
+    ["a: one\rb: two\r", { a: "one", b: "two" }],
     ["# Nothing\n", null],
   ])("reads %j", (text, data) => expect(parse(text).value.data).toEqual(data));
 
@@ -34,6 +35,19 @@ describe("YAML", () => {
   ])("names its limit on %s", (what, within, past) => {
     expect(parse(within).problem).toBeUndefined();
     expect(parse(past).problem.message).toContain(what);
+  });
+
+  it.each([
+    ["```yaml\na: 1\n```\n", "code fence"],
+    ["a:\u00a01\nb: 2\n", "no-break space"],
+    ['a: "src\\models"\n', "backslash"],
+    ["a:\n  - [id]/page\n", "needs quotes"],
+  ])("says how to mend %j", (text, fix) => expect(parse(text).problem.fix).toContain(fix));
+
+  it("prints nothing of what it reads", () => {
+    const warn = vi.spyOn(process, "emitWarning");
+    parse("[a]: 1\n");
+    expect(warn).not.toHaveBeenCalled();
   });
 
   it("refuses aliases that multiply", () => {

@@ -60,7 +60,7 @@ function unfilled(fields: Manifest, field: Field, top: TopLevel, shortest = 0): 
     field === "allowed_paths" ? isPlaceholderPath(entry) && !top.has(entry) : isPlaceholder(entry),
   );
   if (placeholder >= 0) return fault(`still has the placeholder ${quote(entries[placeholder] ?? "")}`, placeholder);
-  const { length } = [...(entries[0] ?? "")];
+  const { length } = [...(entries[0] ?? "").normalize()];
   return length < shortest ? fault(`has only ${length} characters`) : [];
 }
 
