@@ -1,6 +1,9 @@
 import { splitPath } from "../../snapshot/reader.ts";
 
-/** Extensions, or whole names, in lower case. `other` is source code for which the general comment rules serve. */
+/**
+ * Extensions, or whole names, in lower case. `other` is source code that is read by the usual comment styles. Perl is
+ * there because Prism loses its place among Perl's quotes, and then misses comments.
+ */
 const FILE_TYPES = {
   bash: "sh bash zsh ksh bats",
   batch: "bat cmd",
@@ -27,7 +30,6 @@ const FILE_TYPES = {
   markup: "html htm xhtml xml xsl xaml svg vue svelte csproj props targets plist",
   nix: "nix",
   ocaml: "ml mli",
-  perl: "pl pm",
   php: "php phtml",
   powershell: "ps1 psm1 psd1",
   python: "py pyi pyw pyx bzl bazel",
@@ -44,7 +46,8 @@ const FILE_TYPES = {
   "visual-basic": "vb vbs bas",
   yaml: "yml yaml",
   zig: "zig",
-  other: "dockerfile makefile mk cmake cmakelists.txt ini cfg conf properties proto graphql sol nim sass astro erb",
+  other:
+    "pl pm dockerfile makefile mk cmake cmakelists.txt ini cfg conf properties proto graphql sol nim sass astro erb",
 };
 
 export type Language = keyof typeof FILE_TYPES;
@@ -60,7 +63,7 @@ export function languageOf(path: string, text = ""): Language | undefined {
   );
   const name = splitPath(path)[1].toLowerCase();
   const named = languages.get(name) ?? languages.get(name.slice(name.lastIndexOf(".") + 1));
-  const interpreter = /^#!.{0,100}?\b(?:(python|ruby|perl|php|lua)|(node)|(?:ba|z|k|da)?sh\b)/.exec(text);
+  const interpreter = /^#!.{0,100}?\b(?:(python|ruby|php|lua)|(node)|(?:ba|z|k|da)?sh\b)/.exec(text);
   if (named || !interpreter) return named;
   return (interpreter[1] as Language | undefined) ?? (interpreter[2] ? "jsx" : "bash");
 }

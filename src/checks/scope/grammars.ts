@@ -27,7 +27,6 @@ import markup from "../../../node_modules/prismjs/components/prism-markup.min.js
 import markupTemplating from "../../../node_modules/prismjs/components/prism-markup-templating.min.js?raw";
 import nix from "../../../node_modules/prismjs/components/prism-nix.min.js?raw";
 import ocaml from "../../../node_modules/prismjs/components/prism-ocaml.min.js?raw";
-import perl from "../../../node_modules/prismjs/components/prism-perl.min.js?raw";
 import php from "../../../node_modules/prismjs/components/prism-php.min.js?raw";
 import powershell from "../../../node_modules/prismjs/components/prism-powershell.min.js?raw";
 import python from "../../../node_modules/prismjs/components/prism-python.min.js?raw";
@@ -75,7 +74,6 @@ export const grammars: Record<Exclude<Language, "other">, readonly string[]> = {
   markup: [markup, css, clike, javascript],
   nix: [nix],
   ocaml: [ocaml],
-  perl: [perl],
   php: [markup, css, clike, javascript, markupTemplating, php],
   powershell: [powershell],
   python: [python],

@@ -53,7 +53,7 @@ function getPatterns(): NonNullable<typeof patterns> {
 function holdsTests(path: string): boolean {
   const language = languageOf(path);
   const isCode = language !== undefined && !["json", "yaml", "toml", "markup", "css", "other"].includes(language);
-  return (isCode || path.endsWith(".feature")) && isAmongTests(path) && !path.startsWith(`${RUNS_FOLDER}/`);
+  return (isCode || /\.(?:feature|t|pl)$/.test(path)) && isAmongTests(path) && !path.startsWith(`${RUNS_FOLDER}/`);
 }
 
 /** Rust keeps its unit tests beside the code. */
