@@ -5,7 +5,7 @@ const HIDDEN =
 /** A character that Markdown may act on, or the shape of an emoji code, a host name or a GitHub reference. */
 const ACTIVE =
   /[^\p{L}\p{N}\p{M}.,:;!?'"()%/+=\-–—‘’“”…]|:.|www|\w\.[a-z]{2}|(?:gh|cve|ghsa)-\w|(?<![a-z\d])[a-f\d]{7,}(?![a-z\d])/iu;
-const OPENS_BLOCK = /^(?:[-+=:]|\d+[.)])/;
+const OPENS_BLOCK = /^(?:[-+=:]|\d+[.)]$)/;
 
 export function unicodeEscape(text: string): string {
   return text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

@@ -2,29 +2,39 @@ import { code, prose } from "./escape.ts";
 import { firstOf } from "./fit.ts";
 import { bullets, folded, linkToPath, type View } from "./layout.ts";
 import type { Finding, Report } from "./report.ts";
-import { counted, groupBy, placeOf, quietChecks, standing } from "./wording.ts";
+import { counted, groupBy, placeOf, quietChecks, series, standing } from "./wording.ts";
 
 /** How many of one check's errors are shown before the rest are folded. */
 const UNFOLDED = 5;
 
-/** Standing errors in the open, then every other finding folded. */
-export function findingsSection(report: Report, view: View): string[] {
+/** The findings that decide the verdict. */
+export function errorsSection(report: Report, view: View): string[] {
   // The place of an ERROR may be on another branch.
   const errorView = report.verdict === "ERROR" ? { ...view, repositoryUrl: undefined } : view;
-  const fold = (icon: string, noun: string, findings: readonly Finding[]): string =>
-    folded(
-      `${icon} ${counted(findings.length, noun)}`,
-      byCheck(findings).flatMap(([check, group]) => [`**${code(check)}**`, ...listed(group, view)]),
-    );
+  const replans = standing(report, "warning").filter(({ replan }) => replan);
   return [
     ...byCheck(standing(report, "error")).flatMap(([check, group]) => errorsOf(check, group, errorView)),
-    fold("⚠️", "warning", standing(report, "warning")),
+    ...byCheck(replans).flatMap(([check, group]) => [`🔁 **Sent back** by ${code(check)}`, ...listed(group, view)]),
+  ];
+}
+
+/** Every other finding, folded. */
+export function findingsSection(report: Report, view: View): string[] {
+  function fold(icon: string, noun: string, findings: readonly Finding[]): string {
+    const groups = byCheck(findings);
+    const names = groups.map(([check]) => check.replace(/[^a-z-]/g, ""));
+    return folded(
+      `${icon} ${counted(findings.length, noun)} from ${series(names, "and")}`,
+      groups.flatMap(([check, group]) => [`**${code(check)}**`, ...listed(group, view)]),
+    );
+  }
+
+  const warnings = standing(report, "warning").filter(({ replan }) => !replan);
+  const waived = report.findings.filter((finding) => finding.waived);
+  return [
+    fold("⚠️", "warning", warnings),
     fold("ℹ️", "notice", standing(report, "notice")),
-    fold(
-      "☑️",
-      "waived finding",
-      report.findings.filter(({ waived }) => waived),
-    ),
+    fold("☑️", "waived finding", waived),
     report.omitted > 0 ? `${counted(report.omitted, "more finding")} did not fit.` : "",
   ];
 }

@@ -1,57 +1,52 @@
-import type { Briefing, ChangeSinceApproval, RunBriefing } from "./briefing.ts";
-import { clip, code, encodePath, fenced, prose } from "./escape.ts";
+import type { Briefing, ChangeSinceApproval } from "./briefing.ts";
+import { code, encodePath, prose } from "./escape.ts";
 import { firstOf } from "./fit.ts";
-import { bullets, folded, linkToPath, type View } from "./layout.ts";
+import { bullets, type View } from "./layout.ts";
 import type { Report, ReportGate } from "./report.ts";
-import { counted, gateState, person } from "./wording.ts";
+import { gateState, gatesIn, person } from "./wording.ts";
 
 const ICONS = { pending: "⚪", open: "🟡", approved: "✅", "auto-approved": "✅", replan: "🔁" } as const;
 
 export function gatesSection({ gates }: Report, { changes }: Briefing, view: View): string[] {
-  const changeAt = new Map(changes.map((change) => [change.gate, change]));
-  const items = firstOf(gates, Math.max(view.items, 6), (gate) => gateItem(gate, changeAt.get(gate.id), view));
-  return gates.length > 0 ? ["**Gates**", bullets(items)] : [];
+  const changeAt = new Map(changes.map((change) => [change.gate, changeLine(change, view)]));
+  let above: string | undefined;
+  return firstOf(gates, Math.max(view.items, 6), (gate) => {
+    // A gate covers the content of those before it, so their changes are often the same.
+    const change = changeAt.get(gate.id);
+    const block = gateBlock(gate, change && change === above ? "The same changes as above." : change, view);
+    above = change;
+    return block;
+  });
 }
 
-/** Standing blocks and waivers, each with its reason. */
-export function decisionsSection({ blocks, waivers }: Report, view: View): string[] {
-  const said = (what: string, by: string, reason: string): string =>
-    `${what} by ${prose(person(by))}${reason.trim() ? `: ${prose(reason, view.length)}` : "."}`;
+/** What people have said against the change, with their reasons. */
+export function objectionsSection(report: Report, view: View): string[] {
+  const sentBack = ({ id, by, reason }: ReportGate): string =>
+    said(`🔁 ${code(id, 80)} **sent back**`, by, reason, view);
   return [
-    ...firstOf(blocks, view.items, ({ by, reason }) => said("⛔ **Blocked**", by, reason), " blocks"),
-    ...firstOf(
-      waivers,
-      view.items,
-      ({ check, by, reason }) => said(`☑️ ${code(check)} **waived**`, by, reason),
-      " waivers",
-    ),
+    ...firstOf(report.blocks, view.items, ({ by, reason }) => said("⛔ **Blocked**", by, reason, view), " blocks"),
+    ...firstOf(gatesIn(report, "replan"), view.items, sentBack, " sent back"),
   ];
 }
 
-/** What is being approved. It is folded while an approval is not the next step. */
-export function briefingSection(report: Report, { runs, changedFiles }: Briefing, view: View): string[] {
-  if (report.gates.length === 0) return [];
-  const files = counted(changedFiles, "changed file");
-  const due = report.verdict === "WAITING" && report.gates.some(({ state }) => state === "open");
-  const others = report.runs.filter(({ format }) => format !== "agent-pipeline");
-  const blocks = [
-    ...firstOf(runs, view.items, (run) => runBlock(run, view), " runs"),
-    ...firstOf(others, view.items, ({ id, format }) => `Run ${code(id, view.length)} (${code(format)})`, " runs"),
-  ];
-  if (blocks.length === 0) return due ? [`There is no run, so the review covers the whole change: ${files}.`] : [];
-  return due ? [`**What is being approved** (${files})`, ...blocks] : [folded(`Goal and scope (${files})`, blocks)];
+export function waiversSection({ waivers }: Report, view: View): string[] {
+  return firstOf(
+    waivers,
+    view.items,
+    ({ check, by, reason }) => said(`☑️ ${code(check)} **waived**`, by, reason, view),
+    " waivers",
+  );
 }
 
-function gateItem(gate: ReportGate, change: ChangeSinceApproval | undefined, view: View): string {
-  const digest = gate.code ? ` · code ${code(gate.code)}` : "";
-  return [
-    `${ICONS[gate.state]} **${code(gate.id, 80)}** ${prose(gateState(gate))}${digest}`,
-    gate.reason?.trim() && `**Reason:** ${prose(gate.reason, view.length)}`,
-    gate.note && prose(gate.note, view.length),
-    change && changeLine(change, view),
-  ]
-    .filter(Boolean)
-    .join("\\\n");
+function said(what: string, by: string | undefined, reason: string | undefined, { length }: View): string {
+  return `${what} by ${prose(person(by))}${reason?.trim() ? `: ${prose(reason, length)}` : "."}`;
+}
+
+function gateBlock(gate: ReportGate, change: string | undefined, view: View): string {
+  const digest = gate.code ? ` · code\u00a0${code(gate.code)}` : "";
+  const line = `${ICONS[gate.state]} **Gate ${code(gate.id, 80)}** ${prose(gateState(gate))}${digest}`;
+  const details = [change ?? "", prose(gate.note ?? "", view.length)].filter(Boolean);
+  return `${line}\n${bullets(details)}`.trimEnd();
 }
 
 function changeLine({ by, head, changed, gone }: ChangeSinceApproval, view: View): string {
@@ -64,25 +59,4 @@ function changeLine({ by, head, changed, gone }: ChangeSinceApproval, view: View
   const compare = view.repositoryUrl && head && head !== view.head ? ` ([compare](${url}))` : "";
   if (parts.length === 0) return `Approved earlier by ${prose(person(by))}${compare}.`;
   return `**Changed since ${prose(person(by))} approved**${compare}: ${parts.join(", ")}`;
-}
-
-function runBlock(run: RunBriefing, view: View): string {
-  const field = (name: string, value: string): string => value && `**${name}:** ${value}`;
-  const rest = `, in the manifest${view.keywords ? " (`VIEW manifest` shows it)" : ""}`;
-  const paths = (entries: readonly string[]): string =>
-    firstOf(entries, view.items * 2, (entry) => code(entry, view.length), rest).join(", ") || "none";
-  const risk = prose(run.risk, 60);
-  const name = linkToPath(code(run.id, view.length), run.folder, view);
-  const fields = [
-    field("Goal", prose(run.goal, view.length)),
-    field("Allowed", paths(run.allowed)),
-    field("Forbidden", paths(run.forbidden)),
-    field("Risk", /^high$/i.test(risk) ? `⚠️ ${risk}` : risk),
-    field("Rung", prose(run.rung, view.length)),
-    field("Run", run.type ? `${name} (${prose(run.type, 60)})` : name),
-  ];
-  const decisions = run.decisions.trim() && fenced(clip(run.decisions, view.length * 4));
-  return [bullets(fields.filter(Boolean)), folded("The director's decisions", [decisions])]
-    .filter(Boolean)
-    .join("\n\n");
 }

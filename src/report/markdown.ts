@@ -1,10 +1,11 @@
 import type { Briefing } from "./briefing.ts";
-import { code, fenced, prose } from "./escape.ts";
-import { checksSection, findingsSection } from "./findings-section.ts";
+import { briefingSection } from "./briefing-section.ts";
+import { code, fenced, prose, ticked } from "./escape.ts";
+import { checksSection, errorsSection, findingsSection } from "./findings-section.ts";
 import { fitBlocks } from "./fit.ts";
-import { briefingSection, decisionsSection, gatesSection } from "./gates-section.ts";
+import { gatesSection, objectionsSection, waiversSection } from "./gates-section.ts";
 import { bullets, folded, type View } from "./layout.ts";
-import { stepOf } from "./next-step.ts";
+import { type Step, stepOf } from "./next-step.ts";
 import type { Report } from "./report.ts";
 
 export interface MarkdownOptions {
@@ -26,11 +27,16 @@ export function renderMarkdown(report: Report, briefing: Briefing, options: Mark
   const { room = Infinity, items = Infinity, repositoryUrl } = options;
   return fitBlocks(room, { items, length: 2000 }, (detail) => {
     const view = { ...detail, repositoryUrl, head: report.head, keywords: report.pull_request !== undefined };
+    const step = stepOf(report);
     return [
-      ...headline(report, briefing, view),
+      ...headline(report, step, briefing, view),
       briefing.recordLost ? RECORD_LOST : "",
-      ...decisionsSection(report, view),
+      // What stands in the way comes before the keyword that would set it aside.
+      ...objectionsSection(report, view),
+      ...errorsSection(report, view),
+      ...keywordToCopy(step),
       ...gatesSection(report, briefing, view),
+      ...waiversSection(report, view),
       ...briefingSection(report, briefing, view),
       ...findingsSection(report, view),
       ...checksSection(report, view),
@@ -40,20 +46,19 @@ export function renderMarkdown(report: Report, briefing: Briefing, options: Mark
   });
 }
 
-function headline(report: Report, { heldBy }: Briefing, { repositoryUrl }: View): string[] {
-  const { action, more = "", keyword } = stepOf(report);
-  const own = [
-    `### ${ICONS[report.verdict]} ${report.verdict}: ${prose(action)}`,
-    // The fix of an ERROR is shown with its finding.
-    report.verdict === "ERROR" ? "" : prose(more),
-    keyword ? fenced(keyword) : "",
-  ];
+function headline(report: Report, { action }: Step, { heldBy }: Briefing, { repositoryUrl }: View): string[] {
+  const own = [`### ${ICONS[report.verdict]} ${report.verdict}: ${prose(action)}`];
   if (!heldBy) return own;
   const name = `pull request ${heldBy.number}`;
   const other = repositoryUrl ? `[${name}](${repositoryUrl}/pull/${heldBy.number})` : name;
   const why = `It has the same head commit, so this one's check shows its verdict, ${prose(heldBy.verdict)}.`;
   if (report.verdict !== "PROMOTE") return [...own, `⏸️ **Also held by ${other}.** ${why}`];
   return [`### ⏸️ PROMOTE, but held: A maintainer settles or closes ${other}.`, why];
+}
+
+/** GitHub puts a copy button on a code block. */
+function keywordToCopy({ more = "", keyword }: Step): string[] {
+  return keyword ? [prose(more.replace(` ${ticked(keyword)}.`, ":")), fenced(keyword)] : [];
 }
 
 function keywordHelp(): string {

@@ -64,11 +64,8 @@ function theErrors(report: Report): string {
 function fixErrors(report: Report): Step {
   const errors = standing(report, "error");
   const checks = [...new Set(errors.map(({ check }) => check))];
-  const when = `To accept ${errors.length === 1 ? "it" : "them"} instead`;
-  return {
-    action: `The author fixes ${theErrors(report)} and pushes.`,
-    ...waive(report, checks[0] ?? "", when, checks.length > 1 ? ", then the same for each other failing check" : ""),
-  };
+  const when = `To accept ${errors.length === 1 ? "it" : "them"} instead${checks.length > 1 ? ", one check at a time" : ""}`;
+  return { action: `The author fixes ${theErrors(report)} and pushes.`, ...waive(report, checks[0] ?? "", when) };
 }
 
 function liftBlocks({ blocks }: Report): Step {
@@ -78,7 +75,7 @@ function liftBlocks({ blocks }: Report): Step {
   const comment = blockers.length === 1 ? "comments" : "each comment";
   return {
     action: `${series(blockers.map(person), "and")} ${comment} \`UNBLOCK\` once satisfied.`,
-    more: "An admin's `UNBLOCK` lifts every block.",
+    more: "To lift every block at once, an admin comments `UNBLOCK`.",
     keyword: "UNBLOCK",
   };
 }
@@ -91,7 +88,7 @@ function replan(report: Report): Step {
   }
   const keyword = approval(gate);
   return {
-    action: `The author revises what ${gateNames([gate])} covers and pushes.`,
+    action: `The author pushes a revision for ${gateNames([gate])}.`,
     more: `To accept it as it is, ${approverOf(gate)} comments ${ticked(keyword)}.`,
     keyword,
   };
@@ -117,9 +114,9 @@ function finishRun(report: Report): Step {
 }
 
 /** Those who may approve the last gate are those who may waive. */
-function waive({ gates }: Report, check: string, when: string, then = ""): Omit<Step, "action"> {
+function waive({ gates }: Report, check: string, when: string): Omit<Step, "action"> {
   const keyword = `WAIVE ${clip(check, 80)} <reason>`;
-  return { more: `${when}, ${approverOf(gates.at(-1))} comments ${ticked(keyword)}${then}.`, keyword };
+  return { more: `${when}, ${approverOf(gates.at(-1))} comments ${ticked(keyword)}.`, keyword };
 }
 
 /** A repository names its own gates. Where a name cannot be typed, the code alone picks the gate. */

@@ -43,7 +43,7 @@ describe("the next step on a pull request", () => {
     [
       "says that each failing check needs its own waiver",
       { verdict: "BLOCK", findings: [finding(), finding({ check: "todo" })] },
-      /the 2 errors .*each other failing check/,
+      /the 2 errors .*one check at a time/,
     ],
     [
       "asks the last gate's approvers to waive",
