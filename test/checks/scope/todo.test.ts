@@ -43,6 +43,7 @@ describe("todo", () => {
     ["a.lua", "--[[\nTODO port\n]]\n", 2],
     ["a.ps1", "<#\n TODO help\n#>\n", 2],
     ["a.bat", "REM todo: quote\n", 1],
+    ["a.pl", "my $quote = q{it's};#todo: escape\n", 1],
     ["a.sql", "select 1; -- TODO index\n", 1],
     ["Dockerfile", "FROM scratch\n# TODO pin\n", 2],
     ["CMakeLists.txt", "# TODO flags\n", 1],
