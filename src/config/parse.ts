@@ -39,7 +39,7 @@ export function parseConfig(file: RepoFile | undefined): Parsed<Config> {
   const yaml = readYaml(file, { typed: true });
   if (yaml.problem) return yaml;
   try {
-    return { value: toConfig(withoutNulls(yaml.value.data) ?? {}) };
+    return { value: { ...toConfig(withoutNulls(yaml.value.data) ?? {}), lineOf: yaml.value.lineOf } };
   } catch (error) {
     if (!(error instanceof Invalid)) throw error;
     const line = yaml.value.lineOf(...error.keys);

@@ -45,4 +45,5 @@ export interface CheckSetting {
 
 export type Config = Readonly<z.output<typeof settingsSchema>> & {
   readonly checks: Readonly<Record<string, CheckSetting | undefined>>;
+  lineOf?(...keys: string[]): number;
 };

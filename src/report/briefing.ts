@@ -1,3 +1,6 @@
+import { artifactOf, type Run } from "../runs/agent-pipeline/run.ts";
+import { normalizeEntry } from "../runs/path-matcher.ts";
+
 /** What a reviewer needs beside the report in order to decide. Most of its text comes from the pull request. */
 export interface Briefing {
   readonly runs: readonly RunBriefing[];
@@ -34,4 +37,21 @@ export interface ChangeSinceApproval {
   readonly changed?: readonly string[];
   /** How many of the approved files and path entries are gone. */
   readonly gone: number;
+}
+
+export function briefRun(run: Run): RunBriefing {
+  const manifest = run.manifest.value;
+  const enforced = (entries: readonly string[] = []): string[] =>
+    entries.flatMap((entry) => normalizeEntry(entry) ?? []);
+  return {
+    id: run.id,
+    folder: run.folder,
+    type: run.pipeline.type,
+    goal: manifest?.goal ?? "",
+    allowed: enforced(manifest?.allowed_paths),
+    forbidden: enforced(manifest?.forbidden_paths),
+    risk: manifest?.risk ?? "",
+    rung: `${run.lock?.value?.current_rung ?? ""} ${run.lock?.value?.rung_title ?? ""}`.trim(),
+    decisions: artifactOf(run, "director-decisions.md")?.value ?? "",
+  };
 }

@@ -12,6 +12,8 @@ export const limits = {
   fileBytes: 16 * MB,
   /** All that one snapshot keeps. */
   heldBytes: 96 * MB,
+  /** Files that GitHub gives only one request at a time. */
+  singleReads: 200,
   yamlDepth: 64,
   yamlAliases: 100,
   yamlTokens: 200_000,

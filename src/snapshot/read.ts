@@ -1,4 +1,5 @@
 import { checks, enabled } from "../checks/index.ts";
+import { vetGateNames } from "../config/gate-names.ts";
 import { CONFIG_PATH, defaults, optionsOf, parseConfig } from "../config/parse.ts";
 import type { Config } from "../config/schema.ts";
 import { RUNS_FOLDER, readRuns } from "../runs/agent-pipeline/read.ts";
@@ -10,7 +11,8 @@ import { Failure, pastLimit } from "./failure.ts";
 import { limits } from "./limits.ts";
 import { createReader, type Reader } from "./reader.ts";
 import { type Keys, keyOf, type PullRequest, type RepoFile, type Side, type Snapshot } from "./snapshot.ts";
-import { type ChangedFile, type Comparison, type Entry, MODE, type Source, sameEntry } from "./source.ts";
+import { type ChangedFile, type Comparison, type Source, sameEntry } from "./source.ts";
+import { leafOf } from "./tree-diff.ts";
 
 export interface Subject {
   readonly head: string;
@@ -19,6 +21,8 @@ export interface Subject {
   /** The commit that rules come from. */
   readonly base: string;
   readonly config: Parsed<Config>;
+  /** The commit that the configuration comes from, if not `base`. */
+  readonly configuredAt?: string;
   readonly keys: Keys;
   readonly pullRequest?: PullRequest;
 }
@@ -39,8 +43,8 @@ export async function readSnapshot(source: Source, subject: Subject): Promise<Sn
   if (paths.length > limits.changedFiles) throw pastLimit("changed files", limits.changedFiles);
   if (commits.length > limits.commits) throw pastLimit("commits", limits.commits);
 
-  const config = usableConfig(subject.config, paths);
   const reader = createReader(source);
+  const config = usableConfig(await vetGateNames(subject.config, reader, subject.configuredAt ?? base), paths);
   const reading: Reading = { source, reader, comparison, config, head, base, before: comparison.mergeBase };
   const active = enabled(checks, config).map((check) => ({ check, options: optionsOf(check, config) }));
 
@@ -67,13 +71,12 @@ export async function readSnapshot(source: Source, subject: Subject): Promise<Sn
 
 /** The changed paths with their modes and object ids, sorted by path. */
 export async function readChangedFiles(reader: Reader, comparison: Comparison, head: string): Promise<ChangedFile[]> {
-  const leaf = (entry: Entry | undefined): Entry | undefined => (entry?.mode === MODE.folder ? undefined : entry);
   const files =
     comparison.files ??
     (await Promise.all(
       comparison.paths.map(async (path) => {
         const sides = await Promise.all([reader.entry(comparison.mergeBase, path), reader.entry(head, path)]);
-        const [before, after] = sides.map(leaf);
+        const [before, after] = sides.map(leafOf);
         if (!before && !after) throw new Error("A changed path is in neither tree.");
         return { path, before, after };
       }),
@@ -87,17 +90,21 @@ function usableConfig(config: Parsed<Config>, paths: readonly string[]): Config 
   const repairs =
     paths.includes(CONFIG_PATH) && paths.every((path) => path === CONFIG_PATH || path.startsWith(`${RUNS_FOLDER}/`));
   if (repairs) return defaults();
-  throw new Failure(config.problem.message, "Repair it in a pull request that changes nothing else.", {
-    check: "config",
-    path: CONFIG_PATH,
-    line: config.problem.line,
-  });
+  throw new Failure(
+    config.problem.message,
+    `${config.problem.fix} Do it in a pull request that changes nothing else.`,
+    {
+      check: "config",
+      path: CONFIG_PATH,
+      line: config.problem.line,
+    },
+  );
 }
 
 async function validateNewConfig({ reader, head }: Reading): Promise<void> {
-  const { problem } = parseConfig(await reader.file(head, CONFIG_PATH));
+  const { problem } = await vetGateNames(parseConfig(await reader.file(head, CONFIG_PATH)), reader, head);
   if (!problem) return;
-  throw new Failure(problem.message, "Correct this change's copy of the file.", {
+  throw new Failure(problem.message, `${problem.fix} The fault is in this change's copy of the file.`, {
     check: "config",
     path: CONFIG_PATH,
     line: problem.line,

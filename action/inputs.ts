@@ -1,0 +1,23 @@
+import * as core from "@actions/core";
+import type { Keys } from "../src/snapshot/snapshot.ts";
+
+export interface Inputs {
+  readonly token: string;
+  readonly mode: "gate" | "route";
+  readonly number?: number;
+  readonly keys: Keys;
+}
+
+export function readInputs(): Inputs {
+  const mode = core.getInput("mode") || "gate";
+  if (mode !== "gate" && mode !== "route") throw new Error("The input `mode` must be gate or route.");
+  const number = core.getInput("pull-request");
+  if (!/^([1-9]\d{0,8})?$/.test(number)) throw new Error("The input `pull-request` must be a pull request's number.");
+
+  // A key is taken as it is written. A dotenv parser would cut it at a `#` and take its quotes off.
+  const lines = core.getMultilineInput("integrity-keys").map((line) => /^(\w+)=(.*)$/.exec(line));
+  if (lines.includes(null)) throw new Error("Each line of the input `integrity-keys` must be NAME=value.");
+  const keys: Keys = Object.fromEntries(lines.map((line) => [line?.[1], line?.[2]]));
+  for (const key of Object.values(keys)) if (key) core.setSecret(key);
+  return { token: core.getInput("token", { required: true }), mode, number: Number(number) || undefined, keys };
+}

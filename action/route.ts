@@ -1,0 +1,18 @@
+import type { Api } from "../src/github/api.ts";
+import type { Route } from "../src/github/events.ts";
+
+/** The pull requests that an event concerns. */
+export async function findPullRequests(
+  api: Api,
+  route: Route | undefined,
+): Promise<{ numbers?: number[]; fault?: unknown }> {
+  if (route?.kind !== "commit") return { numbers: route?.kind === "pull" ? [route.number] : [] };
+  const { pullRequestsAt, readCiNames } = await import("../src/github/look-up.ts");
+  try {
+    const ci = route.ci?.toLowerCase();
+    const named = ci === undefined || (await readCiNames(api)).some((name) => name.toLowerCase() === ci);
+    return { numbers: named ? await pullRequestsAt(api, route.sha, route.branch) : [] };
+  } catch (fault) {
+    return { fault };
+  }
+}

@@ -1,0 +1,33 @@
+import { closest } from "fastest-levenshtein";
+import { USUAL_GATES } from "../gates/keyword.ts";
+import { choosePipeline, PIPELINES_FOLDER } from "../runs/agent-pipeline/pipeline.ts";
+import type { Parsed } from "../runs/text.ts";
+import type { Reader } from "../snapshot/reader.ts";
+import { CONFIG_PATH } from "./parse.ts";
+import type { Config } from "./schema.ts";
+
+/**
+ * A misspelt key in `approvers` would leave its gate open to every writer. Only the pipelines beside the
+ * configuration can tell it from a gate of the repository's own, so they are read if there is such a key.
+ */
+export async function vetGateNames(config: Parsed<Config>, reader: Reader, revision: string): Promise<Parsed<Config>> {
+  const known = ["default", ...USUAL_GATES];
+  const findUnknown = () =>
+    Object.keys(config.value?.approvers ?? {}).find((key) => !known.includes(key.toLowerCase()));
+  if (findUnknown() === undefined) return config;
+
+  const { files } = await reader.folder(revision, PIPELINES_FOLDER, (name) => /\.ya?ml$/.test(name));
+  for (const name of files.keys())
+    known.push(...choosePipeline(name.replace(/\.ya?ml$/, ""), files).gates.map(({ id }) => id));
+  const key = findUnknown();
+  if (key === undefined) return config;
+  const message = `\`approvers.${key}\` names no gate. Did you mean \`${closest(key, known)}\`?`;
+  return {
+    problem: {
+      path: CONFIG_PATH,
+      line: config.value?.lineOf?.("approvers", key) ?? 1,
+      message,
+      fix: "Correct the setting.",
+    },
+  };
+}

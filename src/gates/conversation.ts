@@ -1,0 +1,51 @@
+/** Logins are spelt as REST spells them, so a bot's ends in `[bot]`. A deleted account has an empty one. */
+export interface Account {
+  readonly login: string;
+  readonly bot: boolean;
+}
+
+/** A conversation comment, a submitted review or an inline comment. Times are GitHub's, in seconds. */
+export interface Remark {
+  readonly id: string;
+  readonly kind: "comment" | "review" | "inline";
+  readonly url: string;
+  readonly body: string;
+  readonly author: Account;
+  readonly at: number;
+  readonly edited?: { readonly at: number; readonly by: string };
+  /** A review's state as it was submitted. */
+  readonly state?: string;
+  readonly dismissed?: boolean;
+  /** The commit that a review or inline comment says it is about. */
+  readonly commit?: string;
+}
+
+export interface Conversation {
+  /** The login of Rungate's own account. */
+  readonly self: string;
+  /** Conversation comments come oldest first. */
+  readonly remarks: readonly Remark[];
+  readonly deletions: readonly { readonly at: number; readonly author: string }[];
+}
+
+export interface Person {
+  readonly permission: "admin" | "write" | "none";
+  /** For each team that `approvers` names, in lower case. */
+  readonly teams: ReadonlyMap<string, boolean | "unreadable">;
+}
+
+/** What had to be looked up about the keywords that are new. */
+export interface Vetting {
+  /** By login in lower case. */
+  readonly people: ReadonlyMap<string, Person>;
+  /** The ids of comments that were made through an app. */
+  readonly throughApps: ReadonlySet<string>;
+}
+
+export function sameLogin(one: string, other: string): boolean {
+  return one !== "" && one.replace(/^@/, "").toLowerCase() === other.replace(/^@/, "").toLowerCase();
+}
+
+export function isListed(login: string, logins: readonly string[]): boolean {
+  return logins.some((listed) => sameLogin(login, listed));
+}

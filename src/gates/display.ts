@@ -1,0 +1,61 @@
+import type { ChangeSinceApproval } from "../report/briefing.ts";
+import type { Gate, Part } from "./content.ts";
+import { shortDigestOf } from "./digest.ts";
+import { HEAD_PREFIX } from "./grants.ts";
+import type { Approval, Decision, GateRecord, ShownCheck, ShownGate } from "./record.ts";
+
+const HEADS_KEPT = 12;
+const MOST_PARTS = 60;
+const LABEL_LENGTH = 5;
+
+export function toShown({ id, digest, parts }: Gate, head: string): ShownGate {
+  if (!digest) return { id, heads: [] };
+  const listed = parts.length <= MOST_PARTS ? parts.map(digestOfPart) : undefined;
+  return { id, digest, heads: [head.slice(0, HEAD_PREFIX)], parts: listed };
+}
+
+/** Puts a head on display. An entry keeps its time only while it shows nothing new. */
+export function display(
+  record: GateRecord,
+  head: string,
+  gates: readonly ShownGate[],
+  checks: readonly ShownCheck[],
+): GateRecord {
+  return {
+    ...record,
+    head,
+    gates: gates.map((gate) => {
+      const was = record.gates.find(({ id, digest }) => id === gate.id && digest === gate.digest);
+      const heads = [...new Set([...(was?.heads ?? []), ...gate.heads])].slice(-HEADS_KEPT);
+      return { ...gate, heads, since: was?.since };
+    }),
+    checks: checks.map((check) => {
+      const was = record.checks.find(({ id }) => id === check.id);
+      return {
+        ...check,
+        since: check.findings.every((digest) => was?.findings.includes(digest)) ? was?.since : undefined,
+      };
+    }),
+  };
+}
+
+/** How a gate's content differs from what was last approved, if it was approved with other content. */
+export function changeSinceApproval(gate: Gate, decisions: readonly Decision[]): ChangeSinceApproval | undefined {
+  const last = decisions.findLast((made): made is Approval => made.kind === "approve" && made.gate === gate.id);
+  if (!last || !gate.digest || last.digest === gate.digest) return undefined;
+  const known = { gate: gate.id, by: last.by, head: last.head };
+  if (!last.parts) return { ...known, gone: 0 };
+
+  const approved = new Set(last.parts);
+  const labels = new Set(gate.parts.map((part) => digestOfPart(part).slice(0, LABEL_LENGTH)));
+  return {
+    ...known,
+    changed: gate.parts.filter((part) => !approved.has(digestOfPart(part))).map(({ label }) => label),
+    gone: last.parts.filter((digest) => !labels.has(digest.slice(0, LABEL_LENGTH))).length,
+  };
+}
+
+/** The start stands for the label alone, which tells a part that has changed from one that is gone. */
+function digestOfPart({ label, identity }: Part): string {
+  return shortDigestOf(label).slice(0, LABEL_LENGTH) + shortDigestOf(identity);
+}

@@ -1,0 +1,18 @@
+import { Failure } from "../snapshot/failure.ts";
+import type { Repository } from "./source.ts";
+
+const CANDIDATES = [
+  "refs/remotes/origin/HEAD",
+  "refs/remotes/origin/main",
+  "refs/remotes/origin/master",
+  "refs/heads/main",
+  "refs/heads/master",
+  "refs/heads/trunk",
+];
+
+/** The tip of the default branch: the remote's where there is one, since that is what a pull request goes into. */
+export async function defaultBase(repository: Pick<Repository, "resolve">): Promise<string> {
+  const found = (await Promise.all(CANDIDATES.map(repository.resolve))).find(Boolean);
+  if (!found) throw new Failure("No default branch with a commit was found.", "Name the base with --base.");
+  return found;
+}

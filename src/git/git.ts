@@ -1,0 +1,30 @@
+import { execFile } from "node:child_process";
+import { Failure } from "../snapshot/failure.ts";
+
+export interface GitOptions {
+  readonly cwd: string;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+/** Replacement refs would let a repository show other objects than those that it pushes. */
+export function gitEnvironment(env?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { ...process.env, GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C", ...env };
+}
+
+/** Runs git and gives its output as it is. */
+export function git(args: readonly string[], { cwd, env }: GitOptions): Promise<string> {
+  return new Promise((resolve, reject) => {
+    execFile("git", args, { cwd, env: gitEnvironment(env), maxBuffer: 1 << 28 }, (error, stdout, stderr) =>
+      error ? reject(gitFailure(error, stderr)) : resolve(stdout),
+    );
+  });
+}
+
+export function gitFailure(error: { code?: unknown } | undefined, stderr: string): Failure {
+  if (error?.code === "ENOENT") return new Failure("git was not found.", "Install git and put it on the PATH.");
+  if (stderr.includes("not a git repository")) {
+    return new Failure("This folder is not in a git repository.", "Run the command inside one.");
+  }
+  const said = /^(?:fatal|error): (.*)/m.exec(stderr)?.[1] ?? "it gave no reason";
+  return new Failure(`git failed: ${said.replace(/\.$/, "")}.`, "Repair the repository and try again.");
+}

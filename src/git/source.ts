@@ -1,0 +1,123 @@
+import { Failure } from "../snapshot/failure.ts";
+import { splitPath } from "../snapshot/reader.ts";
+import {
+  type ChangedFile,
+  type Comparison,
+  type Content,
+  type Entry,
+  looksBinary,
+  MODE,
+  type Source,
+} from "../snapshot/source.ts";
+import { diffTrees } from "../snapshot/tree-diff.ts";
+import { type GitOptions, git } from "./git.ts";
+import { openObjects } from "./objects.ts";
+
+export interface Repository {
+  readonly source: Source;
+  /** The commit that a ref names. */
+  resolve(ref: string): Promise<string | undefined>;
+  close(): void;
+}
+
+export function openRepository(cwd: string, env?: GitOptions["env"]): Repository {
+  const options = { cwd, env };
+  const objects = openObjects(options);
+  const folders = new Map<string, Promise<ReadonlyMap<string, Entry>>>();
+
+  async function required(name: string): Promise<Content> {
+    const content = await objects.get(name);
+    if (!content) throw new Failure(`The repository lacks the object ${name}.`, "Fetch it in full and try again.");
+    return content;
+  }
+
+  /** Folders are walked by object id, so that no path from a change is ever parsed as a revision. */
+  function list(revision: string, folder: string): Promise<ReadonlyMap<string, Entry>> {
+    const key = `${revision}:${folder}`;
+    const listing = folders.get(key) ?? readFolder(revision, folder);
+    folders.set(key, listing);
+    return listing;
+  }
+
+  async function readFolder(revision: string, folder: string): Promise<ReadonlyMap<string, Entry>> {
+    if (folder === "") return parseTree(await required(`${revision}^{tree}`));
+    const found = await entry(revision, folder);
+    return found?.mode === MODE.folder ? parseTree(await required(found.oid)) : new Map();
+  }
+
+  async function entry(revision: string, path: string): Promise<Entry | undefined> {
+    const [folder, name] = splitPath(path);
+    return (await list(revision, folder)).get(name);
+  }
+
+  async function compare(base: string, head: string): Promise<Comparison> {
+    const format = ["--reverse", "--topo-order", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%H %P%n%B"];
+    const log = await git(["log", ...format, head, `^${base}`, "--"], options);
+    const commits = log.split("\0").flatMap((commit) => {
+      const [ids, subject = ""] = commit.split(/\r?\n/, 2);
+      const [sha, ...parents] = ids?.trim().split(" ") ?? [];
+      return sha ? [{ sha, subject, parents }] : [];
+    });
+    // A line of commits with one parent outside it has that parent as its merge base, which saves a process.
+    const own = new Set(commits.map(({ sha }) => sha));
+    const outside = new Set(commits.flatMap(({ parents }) => parents).filter((parent) => !own.has(parent)));
+    const [only] =
+      commits.length === 0
+        ? [head]
+        : outside.size === 1 && commits.every(({ parents }) => parents.length > 0)
+          ? outside
+          : [];
+    const mergeBase = only ?? (await findMergeBase(base, head));
+    const files: ChangedFile[] = await diffTrees(list, mergeBase, head);
+    return {
+      mergeBase,
+      commits: commits.map(({ sha, subject }) => ({ sha, subject })),
+      paths: files.map(({ path }) => path),
+      files,
+    };
+  }
+
+  async function findMergeBase(base: string, head: string): Promise<string> {
+    const found = await git(["merge-base", base, head], options).catch(() => "");
+    if (found) return found.trim();
+    const shallow = (await git(["rev-parse", "--is-shallow-repository"], options)).trim() === "true";
+    throw shallow
+      ? new Failure(
+          "This shallow clone does not reach the merge base.",
+          "Run `git fetch --unshallow`, or check out with `fetch-depth: 0`.",
+        )
+      : new Failure("The base and the head share no history.", "Name another base with --base.");
+  }
+
+  const source: Source = {
+    compare,
+    list,
+    async read(revision, path, { entry: known, skipBinary } = {}) {
+      const found = known ?? (await entry(revision, path));
+      if (!found || found.mode === MODE.folder || found.mode === MODE.submodule) return undefined;
+      const content = await required(found.oid);
+      return skipBinary && content.bytes && looksBinary(content.bytes) ? { ...content, bytes: undefined } : content;
+    },
+    async lastChange(head, path) {
+      return (await git(["rev-list", "-1", head, "--", `:(top,literal)${path}`], options)).trim() || undefined;
+    },
+  };
+  return { source, resolve: async (ref) => (await objects.get(`${ref}^{commit}`))?.oid, close: objects.close };
+}
+
+/** A tree object is a run of `<mode> <name>\0<object id in binary>`. */
+function parseTree({ oid, bytes }: Content): Map<string, Entry> {
+  if (!bytes) throw new Failure("A folder has too many entries to read.", "Split the folder.");
+  const tree = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const entries = new Map<string, Entry>();
+  for (let at = 0; at < tree.length; ) {
+    const space = tree.indexOf(32, at);
+    const end = tree.indexOf(0, space);
+    const mode = tree.toString("latin1", at, space).padStart(6, "0");
+    at = end + 1 + oid.length / 2;
+    const name = tree.toString("utf8", space + 1, end);
+    if (entries.has(name)) throw new Failure("Two names in one folder cannot be told apart.", "Give them UTF-8 names.");
+    entries.set(name, { mode, oid: tree.toString("hex", end + 1, at) });
+  }
+  return entries;
+}

@@ -1,0 +1,132 @@
+import type { Account, Conversation, Remark } from "../gates/conversation.ts";
+import { type Api, allNodes, literal, PAGE_INFO, type Page, queryRepository } from "./api.ts";
+
+export type ActorNode = { readonly __typename: string; readonly login: string } | null;
+export const ACTOR = "{ __typename login }";
+
+/** GraphQL leaves `[bot]` off a bot's login, where a person could have the same one. */
+export function accountOf(actor: ActorNode): Account {
+  const bot = actor?.__typename === "Bot";
+  return { login: bot ? `${actor.login.replace(/\[bot\]$/, "")}[bot]` : (actor?.login ?? ""), bot };
+}
+
+interface RemarkNode {
+  readonly id: string;
+  readonly url: string;
+  readonly body: string;
+  readonly lastEditedAt: string | null;
+  readonly author: ActorNode;
+  readonly editor: ActorNode;
+}
+
+interface CommentNode extends RemarkNode {
+  readonly fullDatabaseId: string;
+  readonly createdAt: string;
+}
+
+interface InlineNode extends RemarkNode {
+  readonly originalCommit: { readonly oid: string } | null;
+}
+
+interface ReviewNode extends RemarkNode {
+  readonly state: string;
+  readonly submittedAt: string | null;
+  readonly commit: { readonly oid: string } | null;
+  readonly comments: Page<InlineNode>;
+}
+
+interface EventNode {
+  readonly createdAt?: string;
+  readonly deletedCommentAuthor?: ActorNode;
+  readonly previousReviewState?: string;
+  readonly review?: { readonly id: string } | null;
+}
+
+export interface ConversationNodes {
+  readonly comments: Page<CommentNode>;
+  readonly reviews: Page<ReviewNode>;
+  readonly timelineItems: Page<EventNode>;
+}
+
+const REMARK = `id url body lastEditedAt author ${ACTOR} editor ${ACTOR}`;
+const inlineComments = (after = ""): string =>
+  `comments(first: 100${after}) { ${PAGE_INFO} nodes { ${REMARK} originalCommit { oid } } }`;
+
+const CONNECTIONS: Record<keyof ConversationNodes, (after?: string) => string> = {
+  comments: (after = "") =>
+    `comments(first: 100${after}) { ${PAGE_INFO} nodes { ${REMARK} fullDatabaseId createdAt } }`,
+  reviews: (after = "") =>
+    `reviews(first: 100${after}) { ${PAGE_INFO} nodes { ${REMARK} state submittedAt commit { oid } ${inlineComments()} } }`,
+  timelineItems: (after = "") =>
+    `timelineItems(first: 100${after}, itemTypes: [COMMENT_DELETED_EVENT, REVIEW_DISMISSED_EVENT]) { ${PAGE_INFO} nodes {
+      ... on CommentDeletedEvent { createdAt deletedCommentAuthor ${ACTOR} }
+      ... on ReviewDismissedEvent { previousReviewState review { id } } } }`,
+};
+
+/** The first page of each connection, as fields of a pull request. */
+export const CONVERSATION_FIELDS = Object.values(CONNECTIONS)
+  .map((connection) => connection())
+  .join("\n");
+
+export interface Thread {
+  readonly number: number;
+  readonly conversation: Conversation;
+  /** REST's id for each conversation comment. */
+  readonly restIds: ReadonlyMap<string, number>;
+}
+
+/** Reads whatever lies past the first pages. */
+export async function readThread(api: Api, number: number, self: string, first: ConversationNodes): Promise<Thread> {
+  function all<K extends keyof ConversationNodes>(name: K): Promise<ConversationNodes[K]["nodes"][number][]> {
+    type Nodes = Page<ConversationNodes[K]["nodes"][number]>;
+    return allNodes(first[name] as Nodes, async (after) => {
+      const fields = `pullRequest(number: ${number}) { ${CONNECTIONS[name](after)} }`;
+      return (await queryRepository<{ pullRequest: Record<K, Nodes> }>(api, fields)).repository.pullRequest[name];
+    });
+  }
+  const [comments, reviews, events] = await Promise.all([all("comments"), all("reviews"), all("timelineItems")]);
+  const stateBeforeDismissal = new Map(
+    events.map(({ review, previousReviewState }) => [review?.id, previousReviewState]),
+  );
+
+  async function remarksOf(review: ReviewNode): Promise<Remark[]> {
+    if (review.state === "PENDING" || !review.submittedAt) return [];
+    const at = review.submittedAt;
+    const inline = await allNodes(review.comments, async (after) => {
+      const query = `query { node(id: ${literal(review.id)}) { ... on PullRequestReview { ${inlineComments(after)} } } }`;
+      return (await api.octokit.graphql<{ node: Pick<ReviewNode, "comments"> }>(query)).node.comments;
+    });
+    const dismissed = review.state === "DISMISSED";
+    const state = dismissed ? stateBeforeDismissal.get(review.id) : review.state;
+    return [
+      { ...toRemark(review, "review", at), state, dismissed, commit: review.commit?.oid },
+      ...inline.map((node) => ({ ...toRemark(node, "inline", at), dismissed, commit: node.originalCommit?.oid })),
+    ];
+  }
+
+  const remarks = [
+    ...comments.map((node) => toRemark(node, "comment", node.createdAt)),
+    ...(await Promise.all(reviews.map(remarksOf))).flat(),
+  ];
+  const deletions = events.flatMap(({ createdAt, deletedCommentAuthor = null }) =>
+    createdAt ? [{ at: secondsOf(createdAt), author: accountOf(deletedCommentAuthor).login }] : [],
+  );
+  const restIds = new Map(comments.map(({ id, fullDatabaseId }) => [id, Number(fullDatabaseId)]));
+  return { number, conversation: { self, remarks, deletions }, restIds };
+}
+
+function toRemark(
+  { id, url, body, author, lastEditedAt, editor }: RemarkNode,
+  kind: Remark["kind"],
+  time: string,
+): Remark {
+  const at = secondsOf(time);
+  const edited = lastEditedAt ? { at: secondsOf(lastEditedAt), by: accountOf(editor).login } : undefined;
+  // Before a review is submitted only its writer can see it, so an edit then is still part of writing it.
+  const drafted = kind !== "comment" && edited !== undefined && edited.at < at;
+  return { id, kind, url, body, at, author: accountOf(author), edited: drafted ? undefined : edited };
+}
+
+function secondsOf(time: string): number {
+  return Math.floor(Date.parse(time) / 1000);
+}

@@ -1,0 +1,132 @@
+import { defaults } from "../config/parse.ts";
+import { type Assessment, assessFailure, type Evaluation, evaluate } from "../evaluate.ts";
+import { isExempt } from "../gates/automatic.ts";
+import { recordWhileUnread } from "../gates/hear.ts";
+import { loadRecord, type Stored } from "../gates/record.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { Failure } from "../snapshot/failure.ts";
+import { readSnapshot } from "../snapshot/read.ts";
+import type { Keys } from "../snapshot/snapshot.ts";
+import { readVerified } from "../snapshot/verified.ts";
+import { pushedAlone } from "./activity.ts";
+import { type Api, statusOf } from "./api.ts";
+import { createBatcher } from "./batch.ts";
+import { type Cache, shelfOf } from "./cache.ts";
+import { type AssociationsNode, associationsField, commitField, openAt } from "./look-up.ts";
+import { type Pull, type Rest, readPull } from "./pull.ts";
+import { createSource } from "./source.ts";
+import { prepareHearing } from "./vetting.ts";
+
+export interface Settings {
+  readonly keys: Keys;
+  readonly cache?: Cache;
+}
+
+/** A pull request as read and decided, with nothing written yet. */
+export interface Inspection extends Omit<Evaluation, "unread"> {
+  readonly pull: Pull;
+  readonly rest: Rest;
+  readonly stored: Stored;
+  /** Nothing says that this repository or pull request wants Rungate. */
+  readonly uninvited: boolean;
+  /** The open pull requests on the head that this one has left. */
+  readonly leftBehind: readonly number[];
+  /** An exception that may not come again. */
+  readonly fault?: unknown;
+}
+
+/** Throws only if the conversation cannot be read. Any later failure is an ERROR report, with new BLOCKs recorded. */
+export async function inspect(api: Api, pull: Pull, { keys, cache }: Settings): Promise<Inspection> {
+  const { number, title, author, branch, draft, head, tips, config } = pull;
+  const ask = createBatcher(api);
+  const source = createSource(api, ask, shelfOf(cache, pull.repositoryId));
+  const pullRequest = { number, title, author, branch, draft };
+  const reading = readSnapshot(source, {
+    head,
+    target: tips.target,
+    base: tips.rules,
+    configuredAt: tips.default,
+    config,
+    keys,
+    pullRequest,
+  });
+  reading.catch(() => {});
+
+  const rest = await pull.readRest();
+  const stored = loadRecord(rest.conversation);
+  const known = { pull, rest, stored };
+  const unknownHere = !pull.adopted && !stored.comment && stored.record.lost === undefined;
+  const hearing = prepareHearing(api, rest, stored.record, config.value ?? defaults(), author);
+
+  /** Asked once the comparison is in, so that it shares the snapshot's query. */
+  async function findLeftBehind(): Promise<number[]> {
+    const previous = stored.record.head;
+    if (previous === "" || previous === head) return [];
+    await source.compare(tips.target, head);
+    const commit = await ask<AssociationsNode | null>(commitField(previous, associationsField()), 0);
+    return (await openAt(api, previous, commit, pull.recent)).map((other) => other.number);
+  }
+
+  try {
+    const [snapshot, heard, leftBehind] = await Promise.all([reading, hearing, findLeftBehind()]);
+    let fault: unknown;
+    const remember = (error: unknown): false => {
+      fault = error;
+      return false;
+    };
+    const attested = {
+      ci: rest.checks,
+      pushedAlone: isExempt(snapshot) && (await pushedAlone(api, pull).catch(remember)),
+    };
+    let evaluation = await evaluate(snapshot, heard, attested);
+    if (evaluation.unread) {
+      evaluation = await evaluate(snapshot, heard, {
+        ...attested,
+        verified: await readVerified(source, tips.target, snapshot),
+      });
+    }
+    return {
+      ...known,
+      ...evaluation,
+      uninvited: unknownHere && evaluation.report.runs.length === 0,
+      leftBehind,
+      fault,
+    };
+  } catch (error) {
+    const lasting = error instanceof Failure;
+    const mayHaveRun = async (): Promise<boolean> => lasting && (await source.list(head, "")).has(RUNS_FOLDER);
+    return {
+      ...known,
+      ...assessUnread(error, pull),
+      record: recordWhileUnread(stored.record, head, await hearing.catch(() => undefined), config.value ?? defaults()),
+      replies: [],
+      acknowledged: [],
+      uninvited: unknownHere && !(await mayHaveRun().catch(() => false)),
+      leftBehind: [],
+      fault: lasting ? undefined : error,
+    };
+  }
+}
+
+/** An exception's message may quote the request, so only its status is shown. */
+export function assessUnread(error: unknown, subject: { head: string; number: number }): Assessment {
+  const status = statusOf(error);
+  const message = `Rungate could not read all of this pull request from GitHub${status ? ` (HTTP ${status})` : ""}.`;
+  return assessFailure(error, subject, new Failure(message, "Re-run the check if it does not clear by itself."));
+}
+
+/** A read-only trial: what Rungate would say of any pull request. */
+export async function inspectPullRequest(
+  api: Api,
+  { number, keys }: { number: number; keys: Keys },
+): Promise<Assessment> {
+  try {
+    return await inspect(api, await readPull(api, number), { keys });
+  } catch (error) {
+    const failure = new Failure(
+      `The pull request could not be read: ${(error as Error).message.replace(/\s+/g, " ")}`,
+      "Check its address and the token.",
+    );
+    return assessFailure(error, { head: "", number }, failure);
+  }
+}

@@ -1,0 +1,89 @@
+import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import type { Config } from "../config/schema.ts";
+import type { Parsed } from "../runs/text.ts";
+import { MODE } from "../snapshot/source.ts";
+import { type Api, allNodes, literal, PAGE_INFO, type Page, queryRepository } from "./api.ts";
+import { BLOB_FIELDS } from "./batch.ts";
+import { type BlobNode, createBlobs } from "./blobs.ts";
+
+export interface OpenPull {
+  readonly number: number;
+  readonly state: string;
+  readonly headRefOid: string;
+  readonly baseRefName: string;
+}
+
+export interface AssociationsNode {
+  readonly associatedPullRequests: Page<OpenPull>;
+}
+
+const PULL = "number state headRefOid baseRefName";
+
+/** A field of a commit. */
+export function associationsField(after = ""): string {
+  return `associatedPullRequests(first: 100${after}) { ${PAGE_INFO} nodes { ${PULL} } }`;
+}
+
+/** A field of the repository. GitHub does not always associate a fork's commit with its pull request. */
+export const RECENT_FIELD = `recent: pullRequests(states: OPEN, first: 100, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { ${PULL} } }`;
+
+export function commitField(sha: string, fields: string): string {
+  return `object(oid: ${literal(sha)}) { ... on Commit { ${fields} } }`;
+}
+
+/** The open pull requests whose head is this commit, lowest number first. */
+export async function openAt(
+  api: Api,
+  sha: string,
+  commit: AssociationsNode | null,
+  recent: readonly OpenPull[],
+): Promise<OpenPull[]> {
+  const associated = commit
+    ? await allNodes(commit.associatedPullRequests, async (after) => {
+        const { repository } = await queryRepository<{ object: AssociationsNode }>(
+          api,
+          commitField(sha, associationsField(after)),
+        );
+        return repository.object.associatedPullRequests;
+      })
+    : [];
+  const open = [...associated, ...recent].filter(({ state, headRefOid }) => state === "OPEN" && headRefOid === sha);
+  return [...new Map(open.map((pull) => [pull.number, pull])).values()].sort((a, b) => a.number - b.number);
+}
+
+export interface Branch {
+  /** `owner/name` */
+  readonly repository: string;
+  readonly name: string;
+}
+
+/** The open pull requests whose head is this commit or, since it may have moved on, this branch. */
+export async function pullRequestsAt(api: Api, sha: string, branch?: Branch): Promise<number[]> {
+  type Named = OpenPull & { headRepository: { nameWithOwner: string } | null };
+  const byBranch = `named: pullRequests(states: OPEN, first: 100, headRefName: ${literal(branch?.name ?? "")}) {
+    nodes { ${PULL} headRepository { nameWithOwner } } }`;
+  const { repository } = await queryRepository<{
+    object: AssociationsNode | null;
+    recent: { nodes: OpenPull[] };
+    named?: { nodes: Named[] };
+  }>(api, `${commitField(sha, associationsField())} ${RECENT_FIELD} ${branch ? byBranch : ""}`);
+
+  const named = repository.named?.nodes ?? [];
+  const atCommit = await openAt(api, sha, repository.object, [...repository.recent.nodes, ...named]);
+  const onBranch = named.filter(({ headRepository }) => headRepository?.nameWithOwner === branch?.repository);
+  return [...new Set([...atCommit, ...onBranch].map(({ number }) => number))];
+}
+
+/** A field of the repository. `HEAD` is its default branch. */
+export const CONFIG_FIELD = `config: object(expression: "HEAD:${CONFIG_PATH}") { ... on Blob { ${BLOB_FIELDS} } }`;
+
+export async function configOf(api: Api, node: BlobNode | null): Promise<Parsed<Config>> {
+  const content = node?.oid ? await createBlobs(api).complete({ ...node, oid: node.oid }) : undefined;
+  return parseConfig(content && { ...content, path: CONFIG_PATH, mode: MODE.file });
+}
+
+/** The checks that `auto_promote.ci` names. */
+export async function readCiNames(api: Api): Promise<string[]> {
+  const { repository } = await queryRepository<{ config: BlobNode | null }>(api, CONFIG_FIELD);
+  return (await configOf(api, repository.config)).value?.auto_promote.ci ?? [];
+}

@@ -1,0 +1,63 @@
+import { isDeepStrictEqual } from "node:util";
+import { encodeRecord } from "../gates/record.ts";
+import type { Briefing } from "../report/briefing.ts";
+import { renderComment } from "../report/comment.ts";
+import { renderReply } from "../report/reply.ts";
+import type { Api } from "./api.ts";
+import type { Inspection } from "./inspect.ts";
+
+const COMMENT_BYTES = 65_000;
+/** More answers than this share the last reply, which keeps a backlog within GitHub's limit on new comments. */
+const MOST_REPLIES = 5;
+const MOST_REACTIONS = 20;
+
+/** Writes the status comment if it is out of date, then answers keywords. No write here may be repeated blindly. */
+export async function publishComment(api: Api, inspection: Inspection, heldBy: Briefing["heldBy"]): Promise<void> {
+  const { octokit, owner, repo } = api;
+  const { pull, rest, stored, record, report, briefing, replies, acknowledged } = inspection;
+  const create = (body: string) =>
+    octokit.request("POST /repos/{owner}/{repo}/issues/{issue_number}/comments", {
+      owner,
+      repo,
+      issue_number: pull.number,
+      body,
+    });
+  const update = (id: string, body: string) =>
+    octokit.request("PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}", {
+      owner,
+      repo,
+      comment_id: rest.restIds.get(id) ?? 0,
+      body,
+    });
+
+  const nothingToKeep = record.decisions.length + replies.length === 0 && !record.objected && record.lost === undefined;
+  if (!stored.comment && report.verdict === "PROMOTE" && report.runs.length === 0 && nothingToKeep && !heldBy) return;
+
+  const firstLine = encodeRecord(record);
+  const room = COMMENT_BYTES - firstLine.length;
+  const visible = renderComment(report, { ...briefing, heldBy }, { room, repositoryUrl: pull.repositoryUrl }).trim();
+  const body = `${firstLine}\n${visible}`;
+  const current =
+    stored.intact &&
+    stored.comment?.body.slice(stored.comment.body.indexOf("\n") + 1).trim() === visible &&
+    isDeepStrictEqual(JSON.parse(JSON.stringify(record)), stored.record);
+  if (!stored.comment) await create(body);
+  else if (!current) await update(stored.comment.id, body);
+
+  // A stale copy would become the record if the real one were deleted.
+  for (const copy of stored.copies) await update(copy.id, "Rungate's status is in its earlier comment.");
+
+  const groups = [...replies.slice(0, MOST_REPLIES - 1).map((reply) => [reply]), replies.slice(MOST_REPLIES - 1)];
+  for (const group of groups) if (group.length > 0) await create(renderReply(group));
+  await react(api, acknowledged.slice(-MOST_REACTIONS));
+}
+
+/** The status comment already shows the effect, so a reaction that fails is not worth another evaluation. */
+async function react({ octokit }: Api, ids: readonly string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const fields = ids.map(
+    (id, index) =>
+      `r${index}: addReaction(input: { subjectId: ${JSON.stringify(id)}, content: THUMBS_UP }) { clientMutationId }`,
+  );
+  await octokit.graphql(`mutation { ${fields.join(" ")} }`).catch(() => {});
+}

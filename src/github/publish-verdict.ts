@@ -1,0 +1,82 @@
+import type { Assessment } from "../evaluate.ts";
+import { digestOf } from "../gates/digest.ts";
+import { describeStatus, renderCheckRun } from "../report/check-run.ts";
+import type { Api } from "./api.ts";
+import type { CommitCheck } from "./commit-checks.ts";
+
+export type Surface = "app" | "action";
+
+/** Neither `neutral` nor `skipped` is here: both satisfy a required check. */
+const CONCLUSIONS = {
+  ERROR: "failure",
+  BLOCK: "failure",
+  REPLAN: "action_required",
+  WAITING: "action_required",
+  PROMOTE: "success",
+} as const;
+const STATES = { ERROR: "error", BLOCK: "failure", REPLAN: "failure", WAITING: "pending", PROMOTE: "success" } as const;
+
+export interface Destination {
+  readonly surface: Surface;
+  readonly sha: string;
+  readonly suffix: string;
+  readonly repositoryUrl: string;
+  /** What Rungate's own account shows on the commit now. */
+  readonly shown: readonly CommitCheck[];
+}
+
+/** Publishes a verdict on a commit, unless it is there already. Says whether it wrote. */
+export async function publishVerdict(api: Api, { report, briefing }: Assessment, to: Destination): Promise<boolean> {
+  const { octokit, owner, repo } = api;
+  const { surface, sha, suffix, repositoryUrl } = to;
+  const url = `${repositoryUrl}/pull/${report.pull_request}`;
+  function isShown(kind: CommitCheck["kind"], name: string, result: string, mark: string): boolean {
+    const newest = to.shown.findLast((check) => check.kind === kind && check.name === name);
+    return newest?.result === result && newest.mark === mark;
+  }
+
+  async function publishStatus(): Promise<boolean> {
+    const [context, state, description] = [`rungate${suffix}`, STATES[report.verdict], describeStatus(report)];
+    if (surface === "app" || isShown("status", context, state, description)) return false;
+    await octokit.request("POST /repos/{owner}/{repo}/statuses/{sha}", {
+      owner,
+      repo,
+      sha,
+      context,
+      state,
+      description,
+      target_url: url,
+    });
+    return true;
+  }
+
+  // Each verdict is a new run: a completed one cannot be reopened, and an update adds to its annotations.
+  async function publishRun(): Promise<boolean> {
+    const name = `${surface === "app" ? "rungate" : "rungate report"}${suffix}`;
+    const conclusion = CONCLUSIONS[report.verdict];
+    const output = renderCheckRun(report, briefing, { repositoryUrl });
+    // Re-run learns its pull request from this, since GitHub's own list is empty for forks and wrong for shared heads.
+    const external_id = `${report.pull_request}:${digestOf(output)}`;
+    if (isShown("run", name, conclusion, external_id)) return false;
+    await octokit.request("POST /repos/{owner}/{repo}/check-runs", {
+      owner,
+      repo,
+      name,
+      head_sha: sha,
+      external_id,
+      details_url: url,
+      status: "completed",
+      conclusion,
+      output: { ...output, annotations: [...output.annotations] },
+    });
+    return true;
+  }
+
+  return (await settleAll([publishStatus(), publishRun()])).some(Boolean);
+}
+
+/** Like `Promise.all`, but no write is still under way when it throws, to land after the next evaluation's. */
+export async function settleAll<T>(writes: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(writes);
+  return Promise.all(writes);
+}

@@ -1,0 +1,154 @@
+import type { Config } from "../config/schema.ts";
+import { matchesName } from "../runs/path-matcher.ts";
+import type { Parsed } from "../runs/text.ts";
+import type { PullRequest } from "../snapshot/snapshot.ts";
+import { type Api, queryRepository } from "./api.ts";
+import type { BlobNode } from "./blobs.ts";
+import { type CommitCheck, type RollupNode, readCommitChecks, rollupFields } from "./commit-checks.ts";
+import {
+  ACTOR,
+  type ActorNode,
+  accountOf,
+  CONVERSATION_FIELDS,
+  type ConversationNodes,
+  readThread,
+  type Thread,
+} from "./conversation.ts";
+import {
+  type AssociationsNode,
+  associationsField,
+  CONFIG_FIELD,
+  commitField,
+  configOf,
+  type OpenPull,
+  openAt,
+  RECENT_FIELD,
+} from "./look-up.ts";
+
+type RefNode = { readonly name: string; readonly target: { readonly oid: string } } | null;
+type HeadNode = RollupNode & AssociationsNode;
+
+interface RepositoryNode {
+  readonly databaseId: number;
+  readonly defaultBranchRef: RefNode;
+  readonly config: BlobNode | null;
+  readonly pipelines: object | null;
+  readonly recent: { readonly nodes: readonly OpenPull[] };
+  readonly pullRequest: ConversationNodes & {
+    readonly url: string;
+    readonly title: string;
+    readonly state: string;
+    readonly isDraft: boolean;
+    readonly author: ActorNode;
+    readonly headRefOid: string;
+    readonly headRefName: string;
+    readonly headRepository: { readonly nameWithOwner: string } | null;
+    readonly baseRefName: string;
+    readonly baseRef: RefNode;
+    readonly mergeQueueEntry: { readonly headCommit: RollupNode | null } | null;
+    readonly commits: { readonly nodes: readonly { readonly commit: HeadNode }[] };
+  };
+}
+
+/** All about a pull request that can change without its commits changing. */
+export interface Pull extends PullRequest {
+  readonly repositoryId: number;
+  readonly repositoryUrl: string;
+  readonly self: string;
+  readonly open: boolean;
+  readonly head: string;
+  readonly headRepository?: string;
+  /** The tips of its base and of the default branch, and whichever of them the rules come from. */
+  readonly tips: { readonly target: string; readonly default: string; readonly rules: string };
+  /** What follows `rungate` in the name of its check: nothing, or the base in brackets. */
+  readonly suffix: string;
+  readonly config: Parsed<Config>;
+  /** The repository has a configuration or `.pipelines/`. */
+  readonly adopted: boolean;
+  readonly queued?: RollupNode;
+  readonly recent: readonly OpenPull[];
+  /** Starts the reads that lie past the first pages, which most pull requests do not have. */
+  readRest(): Promise<Rest>;
+}
+
+export interface Rest extends Thread {
+  readonly checks: readonly CommitCheck[];
+  /** The other open pull requests on this head, and whether each reports under the same name. */
+  readonly siblings: readonly { readonly number: number; readonly sameName: boolean }[];
+}
+
+/** One request. */
+export async function readPull(api: Api, number: number): Promise<Pull> {
+  const headFields = `${rollupFields()} ${associationsField()}`;
+  const { viewer, repository } = await queryRepository<RepositoryNode>(
+    api,
+    `databaseId defaultBranchRef { name target { oid } } ${CONFIG_FIELD} ${RECENT_FIELD}
+    pipelines: object(expression: "HEAD:.pipelines") { oid }
+    pullRequest(number: ${number}) {
+      url title state isDraft author ${ACTOR}
+      headRefOid headRefName headRepository { nameWithOwner } baseRefName baseRef { name target { oid } }
+      mergeQueueEntry { headCommit { ${rollupFields()} } }
+      commits(last: 1) { nodes { commit { ${headFields} } } }
+      ${CONVERSATION_FIELDS}
+    }`,
+    { beside: "viewer { login }" },
+  );
+  const { pullRequest: node, defaultBranchRef, recent } = repository;
+  const open = node.state === "OPEN";
+  if (!viewer || !defaultBranchRef || (open && !node.baseRef)) throw new Error("GitHub answered without the branches.");
+
+  const config = await configOf(api, repository.config);
+  // Under a broken configuration any base may be a protected one, so ERROR goes out under the required name.
+  const suffixOf = (base: string): string =>
+    base === defaultBranchRef.name || !config.value || matchesName(config.value.branches, base) ? "" : ` (${base})`;
+  const suffix = suffixOf(node.baseRefName);
+  const target = (node.baseRef ?? defaultBranchRef).target.oid;
+  const head = node.headRefOid;
+  const self = viewer.login;
+
+  async function readHead() {
+    // The list of commits stops at 250, so its last one need not be the head.
+    const listed = node.commits.nodes[0]?.commit;
+    const commit =
+      listed?.oid === head
+        ? listed
+        : (await queryRepository<{ object: HeadNode }>(api, commitField(head, headFields))).repository.object;
+    const [checks, sharing] = await Promise.all([
+      readCommitChecks(api, head, commit),
+      openAt(api, head, commit, recent.nodes),
+    ]);
+    const others = sharing.filter((other) => other.number !== number);
+    return {
+      checks,
+      siblings: others.map((other) => ({ number: other.number, sameName: suffixOf(other.baseRefName) === suffix })),
+    };
+  }
+
+  return {
+    number,
+    title: node.title,
+    author: accountOf(node.author).login,
+    branch: node.headRefName,
+    draft: node.isDraft,
+    repositoryId: repository.databaseId,
+    repositoryUrl: node.url.replace(/\/pull\/\d+$/, ""),
+    self,
+    open,
+    head,
+    headRepository: node.headRepository?.nameWithOwner,
+    tips: {
+      target,
+      default: defaultBranchRef.target.oid,
+      rules: suffix === "" && config.value ? target : defaultBranchRef.target.oid,
+    },
+    suffix,
+    config,
+    adopted: repository.config !== null || repository.pipelines !== null,
+    queued: node.mergeQueueEntry?.headCommit ?? undefined,
+    recent: recent.nodes,
+    async readRest() {
+      const [thread, atHead] = await Promise.all([readThread(api, number, self, node), readHead()]);
+      return { ...thread, ...atHead };
+    },
+  };
+}
