@@ -1,7 +1,7 @@
 import { gatePullRequest } from "../github/gate.ts";
 import { pullRequestsAt } from "../github/look-up.ts";
 import { replayFailedDeliveries } from "./catch-up/deliveries.ts";
-import { queueSweeps, sweepInstallation } from "./catch-up/installations.ts";
+import { queueSweeps, repositoriesOf } from "./catch-up/installations.ts";
 import { sweep } from "./catch-up/sweep.ts";
 import type { Octokit } from "./clients.ts";
 import { type CommitJob, type Job, type PullJob, repositoryOf } from "./job.ts";
@@ -45,7 +45,7 @@ async function perform(service: Service, job: Job, octokit: Octokit): Promise<Re
     case "config":
       await service.ciNames.refresh(job, { octokit, owner: job.owner, repo: job.repo });
       // This also makes good any CI result that was dropped under the old names.
-      return sweep(service, job, octokit, [{ repository: repositoryOf(job), atMost: Number.POSITIVE_INFINITY }]);
+      return sweep(service, job, octokit, [[repositoryOf(job)]]);
     case "deliveries":
       await replayFailedDeliveries(service, octokit);
       return undefined;
@@ -53,7 +53,7 @@ async function perform(service: Service, job: Job, octokit: Octokit): Promise<Re
       await queueSweeps(service, octokit);
       return undefined;
     case "sweep":
-      return sweepInstallation(service, job, octokit);
+      return sweep(service, job, octokit, repositoriesOf(job.installation, octokit));
   }
 }
 

@@ -1,10 +1,7 @@
 import type { Octokit } from "../clients.ts";
-import type { CatchUpJob } from "../job.ts";
-import type { Retry } from "../queue/queue.ts";
+import type { Repository } from "../job.ts";
 import type { Service } from "../service.ts";
-import type { Wanted } from "./open-pulls.ts";
 import { pagesOf } from "./pages.ts";
-import { sweep } from "./sweep.ts";
 
 interface Installation {
   id: number;
@@ -18,8 +15,6 @@ interface Repositories {
     owner: { login: string };
     archived: boolean;
     disabled: boolean;
-    /** Counts pull requests too. */
-    open_issues_count: number;
   }[];
 }
 
@@ -31,19 +26,10 @@ export async function queueSweeps({ queue }: Service, app: Octokit): Promise<voi
   }
 }
 
-export async function sweepInstallation(
-  service: Service,
-  job: CatchUpJob,
-  octokit: Octokit,
-): Promise<Retry | undefined> {
-  const { installation } = job;
-  const wanted: Wanted[] = [];
+export async function* repositoriesOf(installation: number, octokit: Octokit): AsyncGenerator<Repository[]> {
   for await (const { repositories } of pagesOf<Repositories>(octokit, "/installation/repositories")) {
-    for (const { id, name, owner, archived, disabled, open_issues_count: atMost } of repositories) {
-      if (archived || disabled || atMost === 0) continue;
-      wanted.push({ repository: { installation, repositoryId: id, owner: owner.login, repo: name }, atMost });
-    }
+    yield repositories
+      .filter(({ archived, disabled }) => !archived && !disabled)
+      .map(({ id, name, owner }) => ({ installation, repositoryId: id, owner: owner.login, repo: name }));
   }
-  const wait = service.clientOf(installation).limits.lowUntil() - Date.now();
-  return wait > 0 ? { job, delay: wait } : sweep(service, job, octokit, wanted);
 }

@@ -34,10 +34,10 @@ export interface Listing {
   pulls: Glance[];
 }
 
-export interface Wanted {
+/** GitHub charges for the nodes asked for, not those found, so each repository is asked for as many as it has. */
+interface Wanted {
   repository: Repository;
-  /** At least as many as it has open pull requests. GitHub charges for the nodes asked for, not those found. */
-  atMost: number;
+  count: number;
 }
 
 interface Page {
@@ -61,8 +61,8 @@ const GLANCE = `fragment Glance on PullRequest {
 }`;
 
 /** Lists each repository's open pull requests, the latest activity first, asking about small repositories together. */
-export async function* listOpenPulls(octokit: Octokit, wanted: Wanted[]): AsyncGenerator<Listing> {
-  for (const batch of batchesOf(wanted)) {
+export async function* listOpenPulls(octokit: Octokit, repositories: Repository[]): AsyncGenerator<Listing> {
+  for (const batch of batchesOf(await countOpenPulls(octokit, repositories))) {
     const pages = await readPages(octokit, batch);
     for (const [index, { repository }] of batch.entries()) {
       let page = pages[index];
@@ -72,23 +72,34 @@ export async function* listOpenPulls(octokit: Octokit, wanted: Wanted[]): AsyncG
         const { nodes, pageInfo } = page.pullRequests;
         pulls.push(...nodes.filter((node) => node !== null));
         if (!pageInfo.hasNextPage) break;
-        [page] = await readPages(octokit, [{ repository, atMost: PULLS_A_QUERY }], pageInfo.endCursor);
+        [page] = await readPages(octokit, [{ repository, count: PULLS_A_QUERY }], pageInfo.endCursor);
       }
       yield { repository, rules, pulls };
     }
   }
 }
 
+async function countOpenPulls(octokit: Octokit, repositories: Repository[]): Promise<Wanted[]> {
+  if (repositories.length === 0) return [];
+  const fields = repositories.map(
+    (one, index) => `${aliasOf(one, index)} { pullRequests(states: OPEN) { totalCount } }`,
+  );
+  const data = await octokit.graphql<Record<string, Page>>(`query CountOpenPulls { ${fields.join("\n")} }`);
+  return repositories
+    .map((repository, index) => ({ repository, count: data[`r${index}`]?.pullRequests.totalCount ?? 0 }))
+    .filter(({ count }) => count > 0);
+}
+
 function batchesOf(wanted: Wanted[]): Wanted[][] {
   const batches: Wanted[][] = [];
   let room = 0;
-  for (const { repository, atMost } of wanted) {
-    const size = Math.min(atMost, PULLS_A_QUERY);
+  for (const { repository, count } of wanted) {
+    const size = Math.min(count, PULLS_A_QUERY);
     if (size > room) {
       batches.push([]);
       room = PULLS_A_QUERY;
     }
-    batches.at(-1)?.push({ repository, atMost: size });
+    batches.at(-1)?.push({ repository, count: size });
     room -= size;
   }
   return batches;
@@ -96,11 +107,11 @@ function batchesOf(wanted: Wanted[]): Wanted[][] {
 
 async function readPages(octokit: Octokit, batch: Wanted[], after?: string): Promise<(Page | undefined)[]> {
   const fields = batch.map(
-    ({ repository: { owner, repo }, atMost }, index) => `
-    r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(repo)}) {
+    ({ repository, count }, index) => `
+    ${aliasOf(repository, index)} {
       config: object(expression: "HEAD:${CONFIG_PATH}") { oid }
       pipelines: object(expression: "HEAD:.pipelines") { oid }
-      pullRequests(states: OPEN, first: ${atMost}, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
+      pullRequests(states: OPEN, first: ${count}, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
         pageInfo { hasNextPage endCursor }
         nodes { ...Glance }
       }
@@ -109,4 +120,8 @@ async function readPages(octokit: Octokit, batch: Wanted[], after?: string): Pro
   const query = `query OpenPulls($after: String) { ${fields.join("")} } ${GLANCE}`;
   const data = await octokit.graphql<Record<string, Page>>(query, { after });
   return batch.map((_, index) => data[`r${index}`]);
+}
+
+function aliasOf({ owner, repo }: Repository, index: number): string {
+  return `r${index}: repository(owner: ${JSON.stringify(owner)}, name: ${JSON.stringify(repo)})`;
 }

@@ -3,7 +3,7 @@ import type { Octokit } from "../clients.ts";
 import type { Job, Repository } from "../job.ts";
 import type { Retry } from "../queue/queue.ts";
 import type { Service } from "../service.ts";
-import { type Glance, type Listing, listOpenPulls, type Result, type Wanted } from "./open-pulls.ts";
+import { type Glance, type Listing, listOpenPulls, type Result } from "./open-pulls.ts";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -11,17 +11,22 @@ const DAY = 24 * HOUR;
 /** So that a first start neither spends the whole quota nor puts a long line in front of live events. */
 const PULLS_A_ROUND = 250;
 
-/** Queues each open pull request that has changed since the last sweep. */
+/** Queues each open pull request that has changed since the last sweep, given repositories a page at a time. */
 export async function sweep(
   service: Service,
   job: Job,
   octokit: Octokit,
-  wanted: Wanted[],
+  pages: AsyncIterable<Repository[]> | Repository[][],
 ): Promise<Retry | undefined> {
+  const { limits } = service.clientOf(job.installation);
   let room = PULLS_A_ROUND;
-  for await (const listing of listOpenPulls(octokit, wanted)) {
-    room -= await queueChanged(service, listing, room, job.kind === "config");
-    if (room === 0) return { job, delay: 60 * service.settings.firstRetry };
+  for await (const repositories of pages) {
+    for await (const listing of listOpenPulls(octokit, repositories)) {
+      const wait = limits.lowUntil() - Date.now();
+      if (wait > 0) return { job, delay: Math.ceil(wait) };
+      room -= await queueChanged(service, listing, room, job.kind === "config");
+      if (room === 0) return { job, delay: 60 * service.settings.firstRetry };
+    }
   }
   return undefined;
 }
