@@ -1,0 +1,85 @@
+import { artifactOf, missingArtifacts, pathIn, type Run } from "../../runs/agent-pipeline/run.ts";
+import { logOf, stageKey } from "../../runs/agent-pipeline/run-log.ts";
+import { isMedia } from "../../snapshot/reader.ts";
+import { isRegularFile } from "../../snapshot/source.ts";
+import { type Check, eachRun, type Fault } from "../check.ts";
+import { excerpt, firstFew, warning } from "./artifact.ts";
+
+/** Artifacts whose own check reports it when they cannot be read. */
+const CHECKED_ELSEWHERE = new Set([
+  "manifest.yaml",
+  "scope-lock.yaml",
+  "directive.yaml",
+  "implementation-report.md",
+  "verifier-report.md",
+  "critic-report.md",
+  "drift-report.md",
+  "policy-report.md",
+  "manager-decision.md",
+  "judge-log.yaml",
+  "judge-metrics.yaml",
+  "active-control-state.md",
+  "decision-ledger.ndjson",
+]);
+
+export const stages: Check = {
+  id: "stages",
+  run: (snapshot) =>
+    eachRun(snapshot, (run) => {
+      const { required, gates } = run.pipeline;
+      const approved = gates.flatMap(({ artifact }) => artifact ?? []);
+      const missing = missingArtifacts(run);
+      const faults = [
+        ...definitionFaults(run),
+        ...unreadable(run, [...required, ...approved, "plan.md", "director-decisions.md", "run.log"]),
+        ...failedStages(run),
+        ...missing.map((name) => missingNotice(run, name)),
+      ];
+      if (missing.length === 0) return faults;
+      return { pending: `Waiting for ${missing.map((name) => `\`${name}\``).join(", ")}.`, faults };
+    }),
+};
+
+function definitionFaults(run: Run): Fault[] {
+  const { problem, unknownType } = run.pipeline;
+  const faults: Fault[] = problem
+    ? [{ ...problem, fix: "Correct this pipeline's definition on the base branch." }]
+    : [];
+  if (unknownType === undefined) return faults;
+  const unknown = warning({
+    path: pathIn(run, "manifest.yaml"),
+    line: run.manifest.value?.lineOf("type"),
+    message: `This repository has no pipeline ${excerpt(unknownType)}, so the run is held to the stages of \`feature\`.`,
+    fix: "Set `type` to a pipeline that the repository has, or define this one in `.pipelines/` on the base branch.",
+  });
+  return [...faults, unknown];
+}
+
+/** Approving a symlink would approve the name of its target, and not the text that it shows. */
+function unreadable(run: Run, names: readonly string[]): Fault[] {
+  return [...new Set(names)]
+    .filter((name) => !CHECKED_ELSEWHERE.has(name) && !(isMedia(name) && isRegularFile(run.files.get(name))))
+    .flatMap((name) => artifactOf(run, name)?.problem ?? []);
+}
+
+function failedStages(run: Run): Fault[] {
+  const latest = new Map(logOf(run).map((entry) => [stageKey(entry.stage), entry]));
+  const failed = [...latest.values()].filter(({ status }) => status !== "COMPLETE");
+  return firstFew(failed, ({ line, stage, status }) =>
+    warning({
+      path: pathIn(run, "run.log"),
+      line,
+      message: `The last log entry for the stage ${excerpt(stage)} is ${status}.`,
+      fix: "Run the stage again until it completes, and commit the log.",
+    }),
+  );
+}
+
+function missingNotice(run: Run, name: string): Fault {
+  return {
+    severity: "notice",
+    path: pathIn(run, name),
+    message: `The \`${run.pipeline.type}\` pipeline needs \`${name}\`, which is ${run.files.has(name) ? "empty" : "missing"}.`,
+    fix: "Run the stage that writes it and commit it. If it will never come, a reviewer can comment `WAIVE stages <reason>`.",
+  };
+}

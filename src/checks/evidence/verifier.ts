@@ -1,0 +1,52 @@
+import { readCounts, type Statement, worstOf } from "../../runs/agent-pipeline/counts.ts";
+import type { Document } from "../../runs/agent-pipeline/document.ts";
+import { type Criterion, readShortfalls } from "../../runs/agent-pipeline/listed.ts";
+import type { Check, Fault } from "../check.ts";
+import { eachArtifact, excerpt, firstFew, warning } from "./artifact.ts";
+import { type CountLine, requireCounts, requireSums } from "./count-line.ts";
+
+const CRITERIA: CountLine = {
+  label: "Criteria",
+  block: "verifier",
+  parts: ["met", "partial", "not_met", "not_applicable"],
+  example: "**Criteria: 5 total, 5 MET, 0 PARTIAL, 0 NOT MET, 0 NOT APPLICABLE**",
+};
+
+export const verifier: Check = {
+  id: "verifier",
+  run: (snapshot) =>
+    eachArtifact(snapshot, "verifier-report.md", (report) => {
+      const counts = readCounts(report, CRITERIA);
+      const listed = readShortfalls(report);
+      return [
+        ...shortfalls(report, counts, listed, "not_met"),
+        ...shortfalls(report, counts, listed, "partial").map(warning),
+        ...nothingVerified(report, counts),
+        ...requireCounts(report, counts, CRITERIA),
+        ...requireSums(report, counts, CRITERIA),
+      ];
+    }),
+};
+
+/** Each listed criterion with this verdict, and the count too where it is higher than the list. */
+function shortfalls({ path }: Document, counts: Statement[], all: Criterion[], verdict: Criterion["verdict"]): Fault[] {
+  const word = verdict === "partial" ? "PARTIAL" : "NOT MET";
+  const fix = "Finish the work and run the verifier again, or change the manifest and have it approved anew.";
+  const listed = all.filter((criterion) => criterion.verdict === verdict);
+  const faults = firstFew(listed, ({ line, text }) => ({
+    path,
+    line,
+    message: `The verifier lists a criterion as ${word}: ${excerpt(text.replace(/^[-+#] ?/, ""))}.`,
+    fix,
+  }));
+  const worst = worstOf(counts, verdict);
+  if (!worst || worst.count <= listed.length) return faults;
+  const message = `The verifier counts ${worst.count} ${worst.count === 1 ? "criterion" : "criteria"} as ${word}.`;
+  return [{ path, line: worst.line, message, fix }, ...faults];
+}
+
+function nothingVerified({ path }: Document, statements: Statement[]): Fault[] {
+  const empty = statements.find(({ counts }) => counts.get("total") === 0);
+  const fix = "Have it check each of the manifest's expected outputs and its definition of done.";
+  return empty ? [warning({ path, line: empty.line, message: "The verifier checked no criteria.", fix })] : [];
+}

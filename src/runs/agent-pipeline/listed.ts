@@ -1,0 +1,77 @@
+import type { Line } from "../../snapshot/snapshot.ts";
+import { saysNone } from "../markdown.ts";
+import { type Document, proseOf } from "./document.ts";
+
+/** A bullet's or heading's marks, with any box, emoji or number that follows them. */
+const ENTRY = /^[> ]{0,8}(?:[-+*•]|\d{1,3}[.)]|#{1,6})\s/;
+const LEAD = /^(?:\[[x ]\]|[^\p{L}]){0,20}/iu;
+const VERDICT = /^(not[ _-]?met|unmet|partial(?:ly met)?|met|not[ _-]?applicable|n\/a)(?![\p{L}\p{N}])/iu;
+const CLOSING_VERDICT = /(?:[:–—→-]|=>) ?[^\p{L}\p{N}]{0,4}(NOT[ _]MET|PARTIAL)(?:$|\.| ?[(–—-])/u;
+const SETTLED = /(?<!\b(?:not|be|yet) )\b(?:fixed|resolved|withdrawn|downgraded)\b/i;
+
+export interface Criterion extends Line {
+  readonly verdict: "not_met" | "partial";
+}
+
+/** The criteria that a verifier lists as NOT MET or PARTIAL, in bullets, headings, table rows and status lines. */
+export function readShortfalls(document: Document): Criterion[] {
+  return proseOf(document).flatMap(({ line, text, written }) => {
+    const word = text.startsWith("|") ? verdictInRow(text) : verdictInEntry(text, written.trimStart());
+    if (/^(not[ _-]?|un)met/i.test(word)) return [{ line, text, verdict: "not_met" } as const];
+    return /^partial/i.test(word) ? [{ line, text, verdict: "partial" } as Criterion] : [];
+  });
+}
+
+function verdictInEntry(text: string, written: string): string {
+  if (!ENTRY.test(written) && !/^(\*\*|(status|verdict|result) ?:)/i.test(written)) return "";
+  const entry = text.replace(LEAD, "").replace(/^(status|verdict|result) ?: ?[^\p{L}]{0,4}/iu, "");
+  const [word] = VERDICT.exec(entry) ?? [];
+  if (!word) return /(?<!NOT[ _])\bMET\b/.test(entry) ? "" : (CLOSING_VERDICT.exec(entry)?.[1] ?? "");
+
+  const rest = entry.slice(word.length);
+  const about = rest.replace(/^[^\p{L}\p{N}]{0,6}/u, "").replace(/^(criteria|items)\b[^\p{L}\p{N}]{0,6}/iu, "");
+  // Alone, the word is a verdict after "Status:" or in a bullet, but in a heading it is the title of a list.
+  if (about === "") return /^(#|\*\*[^:]*:?\*\*:?\s*$)/.test(written) || rest !== "" ? "" : word;
+  const isLabel = word === word.toUpperCase() || /^ ?(?:[:\]–—(]|- )/.test(rest) || written.includes(`**${word}**`);
+  return isLabel && !saysNone(about) && !/^[/|] ?(NOT|MET|PARTIAL)/.test(rest.trim()) ? word : "";
+}
+
+function cellsOf(row: string): string[] {
+  return row.split("|").flatMap((cell) => cell.trim() || []);
+}
+
+/** A row with one verdict. A header names several, and a row of a tally puts a number after it. */
+function verdictInRow(row: string): string {
+  const cells = cellsOf(row).map((cell) => cell.replace(/^[^\p{L}\p{N}]{0,6}/u, ""));
+  const verdicts = cells.filter((cell) => VERDICT.test(cell) && /^(?:$| ?[^\w ])/.test(cell.replace(VERDICT, "")));
+  const [verdict = "", ...others] = verdicts.filter((cell) => !/^n\/a/i.test(cell));
+  return others.length > 0 || (cells[0] === verdict && saysNone(cells[1] ?? "")) ? "" : verdict;
+}
+
+/** The entries that a critic or drift report itself marks with a severity, such as `- C-2 (blocker): …`. */
+export function readMarked(document: Document, severity: string): Line[] {
+  const ID = "[CD]-\\d+";
+  const GAP = "[^\\p{L}\\p{N}]{1,6}";
+  const marked = new RegExp(
+    `^(?:${ID}${GAP}${severity}(?= ?[^\\w -]| -|$)|${severity}${GAP}${ID}\\b|${severity} ?[:\\]] ?(?<about>.+))`,
+    "iu",
+  );
+  return proseOf(document).filter(({ text, written }) => {
+    if (!ENTRY.test(written.trimStart()) && !text.startsWith("|")) return false;
+    const match = marked.exec(text.replace(LEAD, ""));
+    return match !== null && !saysNone(match.groups?.about ?? "") && !SETTLED.test(text);
+  });
+}
+
+/** Each id with the prefix, such as `C-1`, and the first line that names it. `C-01` is the same id. */
+export function readIds(lines: readonly Line[], prefix: string): Map<string, number> {
+  const pattern = new RegExp(`(?<![A-Za-z0-9]|[A-Z]-)${prefix}[-‑–](\\d{1,4})(?!\\w)`, "g");
+  const ids = new Map<string, number>();
+  for (const { line, text } of lines) {
+    for (const [, number] of text.matchAll(pattern)) {
+      const id = `${prefix}-${Number(number)}`;
+      ids.set(id, ids.get(id) ?? line);
+    }
+  }
+  return ids;
+}
