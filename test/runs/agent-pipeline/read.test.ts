@@ -1,0 +1,105 @@
+import { describe, expect, it } from "vitest";
+import { snapshotOf } from "../../support/memory.ts";
+import { code, contract, inRun, manifest, RUN_ID } from "../../support/runs.ts";
+
+const idsOf = async (files, base?) => (await snapshotOf(files, { base })).runs.map(({ id }) => id);
+const note = inRun({ "memory/note.md": "More.\n" });
+const decided = (text) => inRun({ "manager-decision.md": text });
+
+describe("finding the runs", () => {
+  it.each([
+    ["a new run", contract, {}, [RUN_ID]],
+    ["an earlier run that gains a file", note, contract, [RUN_ID]],
+    ["several runs, in order", { ...manifest({}, ".agent-runs/b"), ...manifest({}, ".agent-runs/a") }, {}, ["a", "b"]],
+    ["a run that brings its own PROMOTE", { ...contract, ...decided("Decision: PROMOTE") }, {}, [RUN_ID]],
+    ["a run that was sent back", note, { ...contract, ...decided("Decision: REPLAN") }, [RUN_ID]],
+    [
+      "a run with only a template for a decision",
+      note,
+      { ...contract, ...decided("Decision: PROMOTE | BLOCK") },
+      [RUN_ID],
+    ],
+  ])("finds %s", async (_, files, base, expected) => {
+    expect(await idsOf(files, base)).toEqual(expected);
+  });
+
+  it.each([
+    ["an untouched run", code, contract],
+    ["a loose file", { ".agent-runs/manifest.yaml": "goal: x\n" }, {}],
+    ["a folder without a manifest", note, {}],
+    ["a run that only loses a file", inRun({ "scope-lock.yaml": null }), contract],
+    ["a closed run", note, { ...contract, ...decided("**Decision: PROMOTE**") }],
+    [
+      "a closed run whose decision is removed",
+      { ...note, ...decided(null) },
+      { ...contract, ...decided("Decision: PROMOTE") },
+    ],
+  ])("passes over %s", async (_, files, base) => {
+    expect(await idsOf(files, base)).toEqual([]);
+  });
+
+  it("refuses more runs than the limit", async () => {
+    const many = Array.from({ length: 21 }, (_, index) => manifest({}, `.agent-runs/${index}`));
+    await expect(idsOf(Object.assign({}, ...many))).rejects.toThrow("20 runs");
+  });
+});
+
+describe("choosing the pipeline", () => {
+  const pipelineOf = async (type, base = {}, files = {}) => {
+    const { pipeline } = (await snapshotOf({ ...manifest({ type }), ...files }, { base })).runs[0];
+    return {
+      ...pipeline,
+      gates: pipeline.gates.map(({ id, artifact }) => (artifact ? `${id}:${artifact}` : id)).slice(1),
+    };
+  };
+  const OWN = {
+    ".pipelines/audit.yaml": `stages:
+  - {name: intake, role: human, artifact: manifest.yaml, gate: human_approval}
+  - {name: Legal Review, role: counsel, artifact: ./legal.md, gate: human_approval}
+  - {name: extras, role: counsel, artifact: extras.md, optional_artifact: true}
+  - {name: policy, role: pipeline, artifact: policy-report.md}
+  - {name: sign-off, role: manager, gate: human_approval, auto_promote_aware: true}
+`,
+  };
+
+  it.each([
+    [undefined, ["plan:plan.md", "manager"], true],
+    ["Bugfix", ["manager"], true],
+    ["module-release", ["phase0-results:phase0-report.md", "rehearsal-ok:phase2-rehearsal.md", "release-ok"], false],
+    ["scoped", ["manager"], false],
+  ])("gives the type %s the gates %j after the manifest", async (type, gates, autoPromote) => {
+    expect(await pipelineOf(type)).toMatchObject({ gates, autoPromote });
+  });
+
+  it("reads a definition whose stages carry their gates", async () => {
+    expect(await pipelineOf("audit", OWN)).toMatchObject({
+      gates: ["legal-review:legal.md", "sign-off"],
+      required: ["legal.md"],
+      autoPromote: true,
+    });
+  });
+
+  it("reads `human_gates`, and lends a definition without artifacts those of its built-in", async () => {
+    const definition = `stages: [{id: audit}, {id: ship}]
+human_gates: [{after: audit, label: phase0-results}, {after: ship, label: release-ok}]`;
+    expect(await pipelineOf("module-release", { ".pipelines/module-release.yaml": definition })).toMatchObject({
+      gates: ["phase0-results:phase0-report.md", "release-ok"],
+      required: expect.arrayContaining(["phase2-rehearsal.md", "verifier-report.md"]),
+    });
+  });
+
+  it("knows only the base's definitions and `scoped` where the base has any", async () => {
+    expect(await pipelineOf("bugfix", OWN)).toMatchObject({ type: "feature", unknownType: "bugfix" });
+    expect((await pipelineOf("scoped", OWN)).unknownType).toBeUndefined();
+    expect((await pipelineOf("bugfix", { ".pipelines/notes.yaml": "owner: us\n" })).type).toBe("bugfix");
+  });
+
+  it("ignores a definition that the change brings", async () => {
+    expect(await pipelineOf("audit", {}, OWN)).toMatchObject({ type: "feature", unknownType: "audit" });
+  });
+
+  it("reports a gate that follows no stage", async () => {
+    const base = { ".pipelines/feature.yaml": "stages: [{id: a}]\nhuman_gates:\n  - {after: b}\n" };
+    expect((await pipelineOf("feature", base)).problem).toMatchObject({ line: 3 });
+  });
+});
