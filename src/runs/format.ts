@@ -8,6 +8,8 @@ export interface Format {
   readonly checks: readonly CheckSpec[];
   /** Whether changed paths could be this format's. Only then is the rest loaded. */
   mayBeIn(paths: readonly string[]): boolean;
+  /** For a format whose paths are common ones: a look at the repository, which must also agree before it is loaded. */
+  isUsed?(reading: Reading): Promise<boolean>;
   load(): Promise<FormatModule>;
 }
 
@@ -19,6 +21,7 @@ export interface FormatModule<Data = unknown> {
 }
 
 export interface Found<Data> {
+  /** Empty for a change that only deletes evidence: it is checked, but carries no run. */
   readonly runs: readonly string[];
   /** The changed paths that are this format's evidence, which need no entry in a manifest. */
   readonly paths: readonly string[];
@@ -31,4 +34,9 @@ export interface FormatCheck<Data = unknown, Options = unknown> extends CheckSpe
 
 export interface Evidence extends Found<unknown> {
   readonly format: Format;
+}
+
+/** Whether a path lies among test data or vendored code, where a file with an evidence name describes no real run. */
+export function isSample(path: string): boolean {
+  return /(^|\/)(_*fixtures?_*|test-?data|node_modules|vendor)\//i.test(path);
 }

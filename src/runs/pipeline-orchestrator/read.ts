@@ -1,0 +1,114 @@
+import { diffLines } from "../../snapshot/edits.ts";
+import { pastLimit } from "../../snapshot/failure.ts";
+import { limits } from "../../snapshot/limits.ts";
+import type { Reading } from "../../snapshot/read.ts";
+import { splitPath } from "../../snapshot/reader.ts";
+import type { RepoFile } from "../../snapshot/snapshot.ts";
+import { RUNS_FOLDER } from "../agent-pipeline/read.ts";
+import { changedFiles, inertPaths, runFolders } from "../carried.ts";
+import type { Found } from "../format.ts";
+import { type Json, readJson, readJsonLines } from "../json.ts";
+import { decode, type Parsed } from "../text.ts";
+import { asText } from "../yaml.ts";
+import { type Confidence, readConfidence } from "./confidence.ts";
+import { isOrchestratorFile } from "./format.ts";
+import { type GateLog, readGateLog } from "./gate-log.ts";
+import { readTrace, type Trace } from "./trace.ts";
+
+export interface OrchestratorRun {
+  readonly folder: string;
+  readonly trace?: Parsed<Trace>;
+  readonly log?: Parsed<GateLog>;
+  readonly confidence?: Parsed<Confidence>;
+  readonly session?: Parsed<Json>;
+  readonly sentinel?: Parsed<Json>;
+  /** Event lines and checkpoints, which matter only for their signatures. */
+  records(): Parsed<Json>[];
+}
+
+export interface Orchestration {
+  readonly runs: readonly OrchestratorRun[];
+  /** Added and removed lines by path. Empty where the number of files alone decides the change's class. */
+  readonly changedLines: ReadonlyMap<string, number>;
+}
+
+export const MOST_FILES_IN_MEDIA = 5;
+
+export async function read(reading: Reading): Promise<Found<Orchestration> | undefined> {
+  const touched = reading.comparison.paths.filter(isOrchestratorFile).map(folderOf);
+  const folders = await runFolders(reading, touched, (name) => isOrchestratorFile(`.codex/pipeline/${name}`));
+  const [changed, changedLines, all] = await Promise.all([
+    changedFiles(reading, isOrchestratorFile),
+    countLines(reading),
+    Promise.all(folders.map((folder) => readRun(reading, folder))),
+  ]);
+  const written = new Set(changed.filter(({ after }) => after).map(({ path }) => folderOf(path)));
+  const runs = all.filter(({ folder }) => written.has(folder));
+  if (runs.length === 0) return undefined;
+  const ids = runs.map(({ folder }) => splitPath(folder)[1]);
+  return { runs: ids, paths: inertPaths(changed), data: { runs, changedLines } };
+}
+
+function folderOf(path: string): string {
+  return splitPath(path)[0].replace(/\/checkpoints$/, "");
+}
+
+async function readRun({ reader, head }: Reading, folder: string): Promise<OrchestratorRun> {
+  let count = 0;
+  const readIn = (path: string) =>
+    reader.folder(head, path, (name) => {
+      const wanted = isOrchestratorFile(`${path}/${name}`) && !/^\d.*\.md$/.test(name);
+      if (wanted && ++count > limits.filesPerRun) throw pastLimit("files in one run's folder", limits.filesPerRun);
+      return wanted;
+    });
+  const [{ files }, checkpoints] = await Promise.all([readIn(folder), readIn(`${folder}/checkpoints`)]);
+  function parsed<T>(parse: (file: RepoFile) => T, ...names: string[]): T | undefined {
+    const file = names.map((name) => files.get(name)).find(Boolean);
+    return file && parse(file);
+  }
+  function linesOf(name: string): Parsed<Json>[] {
+    const lines = parsed(readJsonLines, name);
+    return lines?.problem ? [lines] : (lines?.value ?? []);
+  }
+  return {
+    folder,
+    trace: parsed(readTrace, "TRACE.md"),
+    log: parsed(readGateLog, "gate-decisions.jsonl"),
+    confidence: parsed(readConfidence, "confidence-score.yaml", "confidence-score.json"),
+    session: parsed(readJson, "session.json"),
+    sentinel: parsed(readJson, "sentinel-state.json"),
+    records: () => [
+      ...["protocol-events.jsonl", "hook-events.jsonl"].flatMap(linesOf),
+      ...[...checkpoints.files.values()].map(readJson),
+    ],
+  };
+}
+
+async function countLines({ source, comparison, head, before }: Reading): Promise<Map<string, number>> {
+  const paths = comparison.paths.filter((path) => !isOrchestratorFile(path) && !path.startsWith(`${RUNS_FOLDER}/`));
+  const traced = comparison.paths.some((path) => path.endsWith("/TRACE.md"));
+  if (!traced || paths.length > MOST_FILES_IN_MEDIA) return new Map();
+  const counts = paths
+    .filter((path) => !/([.-]lock(\.json|\.yaml)?|\.sum)$/.test(path))
+    .map(async (path) => {
+      const sides = await Promise.all([before, head].map((side) => source.read(side, path, { skipBinary: true })));
+      const [old = "", next = ""] = sides.map((content) => (content?.bytes ? decode(content.bytes) : ""));
+      const { added, removed } = diffLines(old, next, (line) => line.trim() !== "");
+      return [path, added.length + removed.length] as const;
+    });
+  return new Map(await Promise.all(counts));
+}
+
+/** A Codex log may span several runs. This is the part written since the session's run started. */
+export function currentLog({ log, session }: OrchestratorRun): GateLog | undefined {
+  if (!log?.value) return undefined;
+  const start = timeOf(session?.value?.data.runStartedAt);
+  return { ...log.value, entries: log.value.entries.filter(({ data }) => !(timeOf(data.timestamp) < start)) };
+}
+
+/** NaN unless it is ISO 8601. A time without a zone is taken as UTC, so that every machine reads it alike. */
+export function timeOf(value: unknown): number {
+  const [, time, zone = "Z"] = /^(\d{4}-\d\d-\d\dT[\d:.]{5,18})(Z|[+-]\d\d:?\d\d)?$/.exec(asText(value)) ?? [];
+  // biome-ignore lint/style/noRestrictedGlobals: parsing a timestamp reads no clock.
+  return time ? Date.parse(time + zone) : Number.NaN;
+}
