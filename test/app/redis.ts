@@ -1,13 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { Redis } from "ioredis";
-import { onTestFinished } from "vitest";
 
 export const redisUrl = process.env.REDIS_URL;
 
-/** A key prefix of this test's own, whose keys are deleted when it ends. */
-export function privatePrefix() {
+/** A key prefix of the caller's own. `onEnd` is given the function that deletes its keys. */
+export function privatePrefix(onEnd) {
   const prefix = `test-${randomUUID()}`;
-  onTestFinished(() => deleteKeys(prefix));
+  onEnd(() => deleteKeys(prefix));
   return prefix;
 }
 

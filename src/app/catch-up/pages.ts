@@ -1,21 +1,17 @@
 import type { Octokit } from "../clients.ts";
 
-interface Answer<Page> {
-  data: Page;
-  headers: { link?: string };
-}
-
 /** Octokit's own paging would not go through the job's client. */
 export async function* pagesOf<Page>(octokit: Octokit, path: string, query: object = {}): AsyncGenerator<Page> {
-  let position: object | undefined = {};
-  while (position) {
-    const { data, headers }: Answer<Page> = await octokit.request(`GET ${path}`, {
-      per_page: 100,
-      ...query,
-      ...position,
-    });
-    yield data;
-    const next = /<([^<>]+)>;\s*rel="next"/.exec(headers.link ?? "")?.[1];
-    position = next === undefined ? undefined : Object.fromEntries(new URL(next).searchParams);
+  const read = (position: object) => octokit.request(`GET ${path}`, { per_page: 100, ...query, ...position });
+  let answer = await read({});
+  yield answer.data;
+  for (let next = nextPage(answer.headers.link); next; next = nextPage(answer.headers.link)) {
+    answer = await read(next);
+    yield answer.data;
   }
+}
+
+function nextPage(link = ""): object | undefined {
+  const url = /<([^<>]+)>;\s*rel="next"/.exec(link)?.[1];
+  return url === undefined ? undefined : Object.fromEntries(new URL(url).searchParams);
 }

@@ -27,7 +27,7 @@ function byHand(...queues) {
   return { runs, started: (count) => until(() => expect(runs).toHaveLength(count)) };
 }
 
-async function replica(workers, prefix = privatePrefix(), lease = 30_000) {
+async function replica(workers, prefix = privatePrefix(onTestFinished), lease = 30_000) {
   const backend = await openRedis({ url: redisUrl, prefix, workers, lease, log: createLog("silent") });
   onTestFinished(backend.close);
   return backend;
@@ -197,13 +197,13 @@ async function expectOrderly(queues) {
 
 describe.skipIf(!redisUrl)("replicas on one Redis", () => {
   it("follow every event with an evaluation, never overlap two of one pull request, and leave nothing behind", async () => {
-    const prefix = privatePrefix();
+    const prefix = privatePrefix(onTestFinished);
     await expectOrderly([(await replica(4, prefix)).queue, (await replica(4, prefix)).queue]);
     expect((await keysUnder(prefix)).filter((key) => /:(inbox|hand|retry|de):/.test(key))).toEqual([]);
   });
 
   it("take over a dead replica's job with its re-run, and the events since", async () => {
-    const prefix = privatePrefix();
+    const prefix = privatePrefix(onTestFinished);
     const dead = await replica(1, prefix, 500);
     await dead.queue.add(pull(1, { force: true }));
     await byHand(dead.queue).started(1);
@@ -218,7 +218,7 @@ describe.skipIf(!redisUrl)("replicas on one Redis", () => {
   });
 
   it("stop a stalled replica from writing once its job has passed on, and evaluate again after it", async () => {
-    const prefix = privatePrefix();
+    const prefix = privatePrefix(onTestFinished);
     const [slow, other] = [await replica(1, prefix, 3000), await replica(1, prefix, 3000)];
     const stalled = byHand(slow.queue);
     await slow.queue.add(pull(1));
