@@ -29,9 +29,22 @@ export interface Markdown {
 
 let parser: InstanceType<typeof MarkdownIt> | undefined;
 
+function createParser(): InstanceType<typeof MarkdownIt> {
+  const created = new MarkdownIt({ html: false }).disable([
+    "inline",
+    "linkify",
+    "replacements",
+    "smartquotes",
+    "text_join",
+  ]);
+  // Its first parse builds its rule tables, which a time limit must not leave half built in a shared parser.
+  created.parse("a", {});
+  return created;
+}
+
 /** Block structure only: inline parsing is the slow part, and no reader needs it. */
 export function parseMarkdown(text: string): Markdown {
-  parser ??= new MarkdownIt({ html: false }).disable(["inline", "linkify", "replacements", "smartquotes", "text_join"]);
+  parser ??= createParser();
   const tokens = parser.parse(text, {});
   const lines = text.split(/\r\n?|\n/);
   const fenced = new Uint8Array(lines.length);

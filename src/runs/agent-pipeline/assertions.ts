@@ -62,8 +62,8 @@ function hasSection(document: Document, fields: Fields): Test {
   const written = tidy(asText(fields.heading)).replace(/^#+ ?/, "").toLowerCase();
   const least = wholeNumber(fields.min_chars, 1);
   if (written === "" || Number.isNaN(least)) return "it needs a `heading`, and a whole number for `min_chars`";
-  const markdown = markdownOf(document);
   return () => {
+    const markdown = markdownOf(document);
     const named = markdown.sections.filter(({ heading }) =>
       [tidy(heading).toLowerCase(), titleOf(heading)].includes(written),
     );

@@ -1,8 +1,9 @@
+import { inMegabytes, limits } from "../../snapshot/limits.ts";
 import type { Line } from "../../snapshot/snapshot.ts";
 import { saysNone, tidy, titleOf, within } from "../markdown.ts";
 import { remember } from "../remember.ts";
-import { decode, type Problem } from "../text.ts";
-import { type Document, documentOf, markdownOf } from "./document.ts";
+import { decode, type Parsed, type Problem } from "../text.ts";
+import { type Document, documentOf, isMarkdown, markdownOf } from "./document.ts";
 import type { Run } from "./run.ts";
 
 const MENTION = /open\s+caveats|release\s+risks/i;
@@ -17,12 +18,14 @@ export interface Caveats {
 }
 
 export const caveatsOf = remember((run: Run): Caveats => {
-  const documents = [...run.files]
-    .filter(([name]) => /\.(md|markdown)$/i.test(name))
-    .flatMap(([name, { bytes }]) => {
-      const document = documentOf(run, name);
-      return document && MENTION.test(document.value?.text ?? (bytes ? decode(bytes) : "")) ? [document] : [];
-    });
+  let room = limits.artifactBytes;
+  const documents = [...run.files].flatMap(([name, { path, size, bytes }]): Parsed<Document>[] => {
+    const document = isMarkdown(name) ? documentOf(run, name) : undefined;
+    if (!document || !MENTION.test(document.value?.text ?? (bytes ? decode(bytes) : ""))) return [];
+    if (document.problem) return [document];
+    room -= size;
+    return [room >= 0 ? document : { problem: pastTheRoom(path) }];
+  });
   const sections = documents.flatMap(({ value }) => (value ? sectionsIn(value) : []));
   return {
     listed: sections.length > 0,
@@ -32,6 +35,11 @@ export const caveatsOf = remember((run: Run): Caveats => {
     unread: documents.flatMap(({ problem }) => problem ?? []),
   };
 });
+
+function pastTheRoom(path: string): Problem {
+  const message = `The run's files with caveats are together past the limit of ${inMegabytes(limits.artifactBytes)}.`;
+  return { path, line: 1, message, fix: "Shorten them, and link to long output." };
+}
 
 /** The outermost bullets of each section for caveats. A title alone on a line serves as a heading until the next one. */
 function sectionsIn(document: Document): Caveats["open"][] {

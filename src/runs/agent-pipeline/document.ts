@@ -4,6 +4,9 @@ import { remember } from "../remember.ts";
 import type { Parsed } from "../text.ts";
 import { artifactOf, pathIn, type Run } from "./run.ts";
 
+/** Parsing Markdown costs time and memory by the line. */
+const MOST_LINES = 50_000;
+
 /** A text artifact. What is derived from it is computed once, and only if a reader asks. */
 export interface Document {
   readonly path: string;
@@ -15,11 +18,23 @@ const documentsOf = remember((_run: Run) => new Map<string, Parsed<Document> | u
 /** Undefined if the artifact is missing or blank. */
 export function documentOf(run: Run, name: string): Parsed<Document> | undefined {
   const documents = documentsOf(run);
-  if (!documents.has(name)) {
-    const text = artifactOf(run, name);
-    documents.set(name, !text || text.problem ? text : { value: { path: pathIn(run, name), text: text.value } });
-  }
+  if (!documents.has(name)) documents.set(name, readDocument(run, name));
   return documents.get(name);
+}
+
+function readDocument(run: Run, name: string): Parsed<Document> | undefined {
+  const text = artifactOf(run, name);
+  if (!text || text.problem) return text;
+  const path = pathIn(run, name);
+  if (!isMarkdown(name) || text.value.split(/[\r\n]/, MOST_LINES + 1).length <= MOST_LINES) {
+    return { value: { path, text: text.value } };
+  }
+  const message = `This file is past the limit of ${MOST_LINES} lines for a report.`;
+  return { problem: { path, line: 1, message, fix: "Shorten it, and link to long output." } };
+}
+
+export function isMarkdown(name: string): boolean {
+  return /\.(md|markdown)$/i.test(name);
 }
 
 export const markdownOf = remember(({ text }: Document): Markdown => parseMarkdown(text));

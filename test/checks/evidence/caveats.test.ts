@@ -17,6 +17,13 @@ it.each([
   expect(places(await withFiles("caveats", { "notes/handoff.md": text }))).toEqual(expected);
 });
 
+it.each([
+  [{ "a.md": `## Open Caveats${"\n".repeat(50_000)}` }, "50000 lines"],
+  [{ "a.md": `Open caveats ${"x".repeat(1_500_000)}`, "b.md": `Open caveats ${"y".repeat(1_500_000)}` }, "together"],
+])("names the limit that keeps it from reading files %#", async (files, words) => {
+  expect((await withFiles("caveats", files)).findings).toMatchObject([{ message: expect.stringContaining(words) }]);
+});
+
 it("says so when a file that speaks of caveats is too large to read", async () => {
   const text = `## Open Caveats\n${"word ".repeat(500_000)}`;
   expect((await withFiles("caveats", { "notes.md": text })).findings).toMatchObject([
