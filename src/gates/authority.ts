@@ -37,7 +37,7 @@ export function vetApprover(
     };
   }
   return {
-    text: `Only ${approvers.map((name) => `\`${name}\``).join(", ")} may ${what} (\`approvers\`).`,
+    text: `Only ${approvers.map((name) => `\`${name}\``).join(", ")} may ${what} (\`approvers\`), so ask one of them.`,
     evident: true,
   };
 }

@@ -1,14 +1,31 @@
-import { type Decision, encodeRecord, type GateRecord } from "./record.ts";
+import { shorten } from "./motion.ts";
+import { type Decision, encodeRecord, type GateRecord, type Waiver } from "./record.ts";
 
 export const RECORD_BYTES = 32_000;
 const HANDLED_KEPT = 120;
+/** Spares keep a gate approved, or a finding waived, when the newest keyword is withdrawn. */
+const GRANTS_KEPT = 3;
 
+/** Undefined once it has nothing more to give up. */
 type Step = (record: GateRecord) => GateRecord | undefined;
 
-/** Brings a record under its bound. Nothing that it drops can turn a gate green, and no standing BLOCK is dropped. */
-export function compact(whole: GateRecord): GateRecord {
-  let record: GateRecord = { ...whole, decisions: withoutSuperseded(whole.decisions) };
-  for (const step of [dropOldContent, dropParts, dropLifted, shortenReasons, dropWaiver, dropApproval]) {
+/**
+ * Brings a record under its bound, giving up first what matters least. No standing BLOCK is dropped, nor a REPLAN of
+ * the content on display. `inForce` are the waivers that cover a present finding.
+ */
+export function compact(whole: GateRecord, inForce?: readonly Waiver[]): GateRecord {
+  const steps: Step[] = [
+    dropOldest((made) => made.kind === "waive" && inForce?.includes(made) === false),
+    shortenReasons(80),
+    dropOldContent,
+    dropParts,
+    shortenReasons(20),
+    dropOldest(({ kind }) => kind === "waive"),
+    dropOldest(({ kind }) => kind === "approve"),
+    dropOldest((made) => made.kind === "block" && made.liftedBy.length > 0),
+  ];
+  let record = whole;
+  for (const step of steps) {
     while (encodeRecord(record).length > RECORD_BYTES) {
       const smaller = step(record);
       if (!smaller) break;
@@ -21,26 +38,31 @@ export function compact(whole: GateRecord): GateRecord {
 /** Replaces the oldest handled keywords by a time. Only for a record in which every keyword so far is handled. */
 export function forgetHandled(record: GateRecord): GateRecord {
   const times = Object.values(record.handled).sort((a, b) => b - a);
-  const handledBefore = times[HANDLED_KEPT];
-  if (handledBefore === undefined) return record;
+  const oldestKept = times[HANDLED_KEPT];
+  if (oldestKept === undefined) return record;
+  // All of a review's inline comments share one second, and there can be any number of them.
+  const handledBefore = times[2 * HANDLED_KEPT] === oldestKept ? oldestKept + 1 : oldestKept;
   const handled = Object.fromEntries(Object.entries(record.handled).filter(([, at]) => at >= handledBefore));
   return { ...record, handled, handledBefore };
 }
 
-function contentOf(decision: Decision): string | undefined {
-  return "digest" in decision ? decision.digest : undefined;
-}
-
-/** A REPLAN is never withdrawn, so nothing before it counts again. Of the approvals after it, three are kept. */
-function withoutSuperseded(decisions: readonly Decision[]): Decision[] {
-  const room = new Map<string, number>();
+/** A REPLAN is never withdrawn, so nothing before it counts again. Only a gate's last approval needs its parts. */
+export function withoutSuperseded(decisions: readonly Decision[]): Decision[] {
+  const sentBack = new Set<string>();
+  const grants = new Map<string, number>();
   const described = new Set<string>();
   const newestFirst = decisions.toReversed().flatMap((decision): Decision[] => {
-    if (!("digest" in decision)) return [decision];
-    const left = room.get(decision.digest) ?? 3;
-    room.set(decision.digest, decision.kind === "replan" ? 0 : left - 1);
-    if (left <= 0) return [];
-    if (decision.kind === "replan") return [decision];
+    if (decision.kind === "block") return [decision];
+    const subject = decision.kind === "waive" ? decision.findings.join() : decision.digest;
+    if (sentBack.has(subject)) return [];
+    if (decision.kind === "replan") {
+      sentBack.add(subject);
+      return [decision];
+    }
+    const newer = grants.get(subject) ?? 0;
+    grants.set(subject, newer + 1);
+    if (newer >= GRANTS_KEPT) return [];
+    if (decision.kind === "waive") return [decision];
     const parts = described.has(decision.gate) ? undefined : decision.parts;
     described.add(decision.gate);
     return [{ ...decision, parts }];
@@ -48,42 +70,36 @@ function withoutSuperseded(decisions: readonly Decision[]): Decision[] {
   return newestFirst.reverse();
 }
 
-function keeping(record: GateRecord, keep: (decision: Decision) => boolean): GateRecord | undefined {
-  const decisions = record.decisions.filter(keep);
-  return decisions.length < record.decisions.length ? { ...record, decisions } : undefined;
+function dropOldest(matches: (decision: Decision) => boolean): Step {
+  return (record) => {
+    const oldest = record.decisions.findIndex(matches);
+    return oldest < 0 ? undefined : { ...record, decisions: record.decisions.toSpliced(oldest, 1) };
+  };
+}
+
+function shortenReasons(length: number): Step {
+  return (record) => {
+    if (!record.decisions.some((made) => "reason" in made && made.reason.length > length)) return undefined;
+    const cut = (made: Decision): Decision =>
+      "reason" in made ? { ...made, reason: shorten(made.reason, length) } : made;
+    return { ...record, decisions: record.decisions.map(cut) };
+  };
 }
 
 /** Forgets the oldest content that is not on display, approved content before content that was sent back. */
-const dropOldContent: Step = (record) => {
+function dropOldContent(record: GateRecord): GateRecord | undefined {
+  const contentOf = (made: Decision): string | undefined => ("digest" in made ? made.digest : undefined);
   const shown = new Set(record.gates.map(({ digest }) => digest));
   const sentBack = new Set(record.decisions.filter(({ kind }) => kind === "replan").map(contentOf));
   const old = record.decisions.map(contentOf).filter((digest) => digest !== undefined && !shown.has(digest));
   const oldest = old.find((digest) => !sentBack.has(digest)) ?? old[0];
-  return oldest === undefined ? undefined : keeping(record, (decision) => contentOf(decision) !== oldest);
-};
-
-const dropParts: Step = (record) => {
-  const bare = <T extends object>(entry: T): T => ("parts" in entry ? { ...entry, parts: undefined } : entry);
-  const next = { ...record, gates: record.gates.map(bare), decisions: record.decisions.map(bare) };
-  return encodeRecord(next) === encodeRecord(record) ? undefined : next;
-};
-
-const dropLifted: Step = (record) =>
-  keeping(record, (decision) => decision.kind !== "block" || decision.liftedBy.length === 0);
-
-const shortenReasons: Step = (record) => {
-  const longest = Math.max(0, ...record.decisions.map((made) => ("reason" in made ? made.reason.length : 0)));
-  const cut = (made: Decision): Decision =>
-    "reason" in made ? { ...made, reason: made.reason.slice(0, Math.floor(longest / 2)) } : made;
-  return longest === 0 ? undefined : { ...record, decisions: record.decisions.map(cut) };
-};
-
-function dropOldest(kind: Decision["kind"]): Step {
-  return (record) => {
-    const oldest = record.decisions.find((decision) => decision.kind === kind);
-    return keeping(record, (decision) => decision !== oldest);
-  };
+  if (oldest === undefined) return undefined;
+  return { ...record, decisions: record.decisions.filter((made) => contentOf(made) !== oldest) };
 }
 
-const dropWaiver = dropOldest("waive");
-const dropApproval = dropOldest("approve");
+function dropParts(record: GateRecord): GateRecord | undefined {
+  const hasParts = (entry: object): boolean => "parts" in entry && entry.parts !== undefined;
+  const bare = <T extends object>(entry: T): T => (hasParts(entry) ? { ...entry, parts: undefined } : entry);
+  if (![...record.gates, ...record.decisions].some(hasParts)) return undefined;
+  return { ...record, gates: record.gates.map(bare), decisions: record.decisions.map(bare) };
+}

@@ -41,13 +41,8 @@ export async function decide(
 
   const before = underWaivers(hearing?.record ?? EMPTY_RECORD);
   const settledBefore = await settle(before.contents, before.facts);
-  const { record, answers } = hearing
-    ? hear(
-        hearing,
-        config,
-        settledBefore.map(({ shown }) => shown),
-      )
-    : { record: EMPTY_RECORD, answers: [] };
+  const present = settledBefore.map(({ shown }) => shown);
+  const { record, answers } = hearing ? hear(hearing, config, present) : { record: EMPTY_RECORD, answers: [] };
   const unchanged = JSON.stringify(record) === JSON.stringify(before.facts.record);
   const { results, waivers, shown: checks, contents, facts } = unchanged ? before : underWaivers(record);
   const settled = unchanged ? settledBefore : await settle(contents, facts);
@@ -66,6 +61,7 @@ export async function decide(
       approvers: approvers.length > 0 ? [...approvers] : undefined,
     };
   });
+  const shownGates = settled.map(({ shown }) => shown);
   const undecided = contents.filter((_, index) => ["open", "replan"].includes(gates[index]?.state ?? ""));
   return {
     results,
@@ -73,14 +69,7 @@ export async function decide(
     contents,
     gates,
     changes: undecided.flatMap((gate) => changeSinceApproval(gate, record.decisions) ?? []),
-    record: compact(
-      display(
-        record,
-        head,
-        settled.map(({ shown }) => shown),
-        checks,
-      ),
-    ),
+    record: compact(display(record, head, shownGates, checks), waivers),
     answers,
     unread: settled.some(({ automatic }) => automatic?.unread),
   };

@@ -1,9 +1,9 @@
 import type { ChangeSinceApproval } from "../report/briefing.ts";
 import type { Gate, Part } from "./content.ts";
 import { shortDigestOf } from "./digest.ts";
-import { HEAD_PREFIX } from "./grants.ts";
 import type { Approval, Decision, GateRecord, ShownCheck, ShownGate } from "./record.ts";
 
+const HEAD_PREFIX = 16;
 const HEADS_KEPT = 12;
 const MOST_PARTS = 60;
 const LABEL_LENGTH = 5;
@@ -12,6 +12,10 @@ export function toShown({ id, digest, parts }: Gate, head: string): ShownGate {
   if (!digest) return { id, heads: [] };
   const listed = parts.length <= MOST_PARTS ? parts.map(digestOfPart) : undefined;
   return { id, digest, heads: [head.slice(0, HEAD_PREFIX)], parts: listed };
+}
+
+export function wasShownAt({ heads }: ShownGate, commit: string): boolean {
+  return heads.includes(commit.slice(0, HEAD_PREFIX));
 }
 
 /** Puts a head on display. An entry keeps its time only while it shows nothing new. */

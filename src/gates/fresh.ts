@@ -1,7 +1,7 @@
 import type { Config } from "../config/schema.ts";
 import { type Conversation, isListed, type Remark } from "./conversation.ts";
 import { shortDigestOf } from "./digest.ts";
-import { type Keyword, parseKeyword } from "./keyword.ts";
+import { isStop, type Keyword, parseKeyword, type Verb } from "./keyword.ts";
 import type { GateRecord } from "./record.ts";
 
 /** A remark that may hold a keyword which Rungate has not dealt with. */
@@ -37,13 +37,17 @@ export function freshKeywords({ self, remarks }: Conversation, record: GateRecor
     .flatMap((remark) => {
       const { login, bot } = remark.author;
       if (bot || login === "" || login === self || isListed(login, config.machine_users)) return [];
-      const verb = keywordOf(remark)?.verb;
-      if (!verb) return [];
+      // What a review's state implies comes before a guess that its second word is a gate.
+      const keyword = keywordOf(remark, []) ?? keywordOf(remark);
+      if (!keyword) return [];
+      const stops = isStop(keyword);
       // A comment that is edited into a BLOCK says so from then on, however old it is.
-      const stops = verb === "BLOCK" || verb === "REPLAN";
-      const at = stops ? (remark.edited?.at ?? remark.at) : remark.at;
-      const key = shortDigestOf([remark.id, verb]);
-      return at < record.handledBefore || key in record.handled ? [] : [{ remark, key, at, stops }];
+      const at = stops && !keyword.implied ? (remark.edited?.at ?? remark.at) : remark.at;
+      const keyFor = (verb: Verb): string => shortDigestOf([remark.id, verb]);
+      const key = keyFor(keyword.verb);
+      // Editing the BLOCK out of a request for changes does not turn it into a REPLAN.
+      const wasBlock = keyword.implied && keyFor("BLOCK") in record.handled;
+      return at < record.handledBefore || key in record.handled || wasBlock ? [] : [{ remark, key, at, stops }];
     })
     .sort((a, b) => a.at - b.at || Number(a.stops) - Number(b.stops));
 }

@@ -1,13 +1,13 @@
 import { approversOf, type Refusal, vetApprover } from "./authority.ts";
 import { sameLogin } from "./conversation.ts";
 import { codeOf } from "./digest.ts";
+import { wasShownAt } from "./display.ts";
 import { type Motion, noSuchGate, type Ruling, reasonOf } from "./motion.ts";
 import type { Approval, Decision, ShownGate } from "./record.ts";
 import { gateNamed, standingBlocks, stateOf } from "./state.ts";
 
 /** Nobody reads new content this fast, so such a keyword was meant for what it replaced. */
 const SETTLE_SECONDS = 10;
-export const HEAD_PREFIX = 16;
 
 /** APPROVE binds to what was on display when it was written. */
 export function approve(motion: Motion): Ruling {
@@ -27,10 +27,12 @@ export function approve(motion: Motion): Ruling {
 
   const refusals = chosen.map((gate) => vetRight(motion, gate, `approve \`${gate.id}\``) ?? vetSight(motion, gate));
   const granted = chosen.filter((_, index) => !refusals[index]);
-  if (granted.length === 0) {
-    const needed = chosen.some((gate) => stateOf(gate, record.decisions) !== "approved");
+  const waits = (gate: ShownGate): boolean => stateOf(gate, record.decisions) !== "approved";
+  // Spare approvals do not make a success of a keyword that was refused for every gate that needed it.
+  const needed = chosen.findIndex(waits);
+  if (needed >= 0 ? !granted.some(waits) : granted.length === 0) {
     const lift = blocked ? " To lift your BLOCK, type `UNBLOCK`." : "";
-    return needed || blocked || !keyword.implied ? { reply: `${refusals[0]?.text}${lift}` } : {};
+    return needed >= 0 || blocked || !keyword.implied ? { reply: `${refusals[Math.max(needed, 0)]?.text}${lift}` } : {};
   }
   const approvals = granted.map(
     ({ id, digest = "", parts }): Approval => ({
@@ -147,16 +149,15 @@ function vetSight(motion: Motion, gate: ShownGate): Refusal | undefined {
   if (!gate.digest) return undefined;
   if (tooSoon(motion, gate.since)) {
     return {
-      text: `The content of \`${gate.id}\` went on display less than ${SETTLE_SECONDS} seconds before that, or after it. ${again}`,
+      text: `The content of \`${gate.id}\` went on display within ${SETTLE_SECONDS} seconds of that, or after it. ${again}`,
     };
   }
   const now = gateNamed(motion.present, gate.id);
   // The writer may have been reading a push that Rungate had not seen, and must not approve what it replaced.
   if (now?.digest !== gate.digest)
     return { text: `The content of \`${gate.id}\` has changed since it went on display. ${again}` };
-  const heads = [...gate.heads, ...now.heads];
-  const commit = motion.remark.commit?.slice(0, HEAD_PREFIX);
-  if (commit === undefined || heads.includes(commit)) return undefined;
+  const { commit } = motion.remark;
+  if (commit === undefined || wasShownAt(gate, commit) || wasShownAt(now, commit)) return undefined;
   return { text: `That review is of a commit at which \`${gate.id}\` was not shown with this content. ${again}` };
 }
 

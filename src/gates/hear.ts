@@ -1,9 +1,9 @@
 import type { Config } from "../config/schema.ts";
-import { compact, forgetHandled } from "./compact.ts";
+import { compact, forgetHandled, withoutSuperseded } from "./compact.ts";
 import { type Conversation, type Remark, sameLogin, type Vetting } from "./conversation.ts";
-import { freshKeywords, keywordOf } from "./fresh.ts";
+import { type Fresh, freshKeywords, keywordOf } from "./fresh.ts";
 import { approve, liftOwnBlock, waive } from "./grants.ts";
-import type { Verb } from "./keyword.ts";
+import { isStop, type Verb } from "./keyword.ts";
 import { type Motion, noSuchGate, type Ruling } from "./motion.ts";
 import { block, replan, unblock } from "./objections.ts";
 import type { Decision, GateRecord, ShownGate } from "./record.ts";
@@ -36,54 +36,73 @@ const RULES: Record<Verb, (motion: Motion) => Ruling> = {
   VIEW: view,
 };
 
-/**
- * Withdraws what was edited, deleted or dismissed, then rules on each new keyword once. Without `present`, when the
- * change could not be read, only BLOCKs are taken, so that none can be erased meanwhile; the rest wait.
- */
-export function hear(hearing: Hearing, config: Config, present?: readonly ShownGate[]): Heard {
-  const { conversation, vetting } = hearing;
-  let record = { ...hearing.record, decisions: withdraw(hearing.record.decisions, conversation.remarks) };
-  const handled = { ...record.handled };
+/** Withdraws what was edited, deleted or dismissed, then rules on each new keyword once. */
+export function hear(hearing: Hearing, config: Config, present: readonly ShownGate[]): Heard {
+  const handled = { ...hearing.record.handled };
   const answers: Answer[] = [];
-  const names = [...record.gates, ...(present ?? [])].map(({ id }) => id);
+  let record = withdraw(hearing);
 
-  for (const { remark, key, at } of freshKeywords(conversation, record, config)) {
-    const keyword = keywordOf(remark, names);
-    const by = remark.author.login;
-    const person = vetting.people.get(by.toLowerCase());
-    if (!person) throw new Error("A keyword's writer was not looked up.");
-    const counts = keyword && person.permission !== "none";
-    if (!present && !(counts && keyword.verb === "BLOCK")) continue;
-    handled[key] = at;
-    if (!counts) continue;
-
-    const byAuthor = sameLogin(by, hearing.author);
-    const made = { by, at, source: remark.id };
-    const old = record.lost !== undefined && at <= record.lost;
-    const motion = { keyword, remark, made, person, byAuthor, config, record, present: present ?? [] };
-    const ruling = vetting.throughApps.has(remark.id) ? THROUGH_APP : rule(motion, old);
-    if (ruling.decisions) {
-      const objects = keyword.verb === "BLOCK" || keyword.verb === "REPLAN";
-      const decisions = ruling.decisions.toSorted((a, b) => a.at - b.at);
-      record = { ...record, decisions, objected: objects ? true : record.objected };
-    }
-    const tookEffect = Boolean(ruling.decisions ?? ruling.view);
-    if (!old && (tookEffect || ruling.reply))
-      answers.push({ remark, tookEffect, reply: ruling.reply, view: ruling.view });
+  for (const fresh of freshKeywords(hearing.conversation, record, config)) {
+    handled[fresh.key] = fresh.at;
+    const motion = toMotion(fresh, hearing, { config, record, present });
+    if (!motion) continue;
+    const { remark } = fresh;
+    const old = record.lost !== undefined && fresh.at <= record.lost;
+    const throughApp = hearing.vetting.throughApps.has(remark.id);
+    const { decisions, reply, view } = throughApp ? THROUGH_APP : rule(motion, old);
+    if (!throughApp) record = enact(motion, decisions);
+    const tookEffect = Boolean(decisions ?? view);
+    if (!old && (tookEffect || reply)) answers.push({ remark, tookEffect, reply, view });
   }
-  const heard = { ...record, handled };
-  return { record: present ? forgetHandled(heard) : heard, answers };
+  return { record: forgetHandled({ ...record, handled }), answers };
 }
 
-/** The record to store when the change cannot be read. An unread head takes the old one off display. */
+/**
+ * The record to store when the change cannot be read. BLOCKs are taken, so that none can be erased meanwhile, but no
+ * keyword is marked as handled: all are heard in their order later. An unread head takes the old one off display.
+ */
 export function recordWhileUnread(
   stored: GateRecord,
   head: string,
   hearing: Hearing | undefined,
   config: Config,
 ): GateRecord {
-  const record = hearing ? hear(hearing, config).record : stored;
+  const record = hearing ? takeStops(hearing, config) : stored;
   return compact(record.head === head ? record : { ...record, gates: [], checks: [] });
+}
+
+function takeStops(hearing: Hearing, config: Config): GateRecord {
+  let record = withdraw(hearing);
+  for (const fresh of freshKeywords(hearing.conversation, record, config)) {
+    const motion = toMotion(fresh, hearing, { config, record, present: [] });
+    if (!motion || hearing.vetting.throughApps.has(fresh.remark.id)) continue;
+    record = enact(motion, motion.keyword.verb === "BLOCK" ? block(motion).decisions : undefined);
+  }
+  return record;
+}
+
+/** Undefined for prose, and for a writer without write access. */
+function toMotion(
+  { remark, at }: Fresh,
+  { vetting, author }: Hearing,
+  setting: Pick<Motion, "config" | "record" | "present">,
+): Motion | undefined {
+  const by = remark.author.login;
+  const person = vetting.people.get(by.toLowerCase());
+  if (!person) throw new Error("A keyword's writer was not looked up.");
+  const names = [...setting.record.gates, ...setting.present].map(({ id }) => id);
+  const keyword = keywordOf(remark, names);
+  if (!keyword || person.permission === "none") return undefined;
+  return { ...setting, keyword, remark, person, made: { by, at, source: remark.id }, byAuthor: sameLogin(by, author) };
+}
+
+/** A REPLAN that is refused was still said, and that alone ends automatic approval. */
+function enact({ keyword, record }: Motion, decisions: Ruling["decisions"]): GateRecord {
+  return {
+    ...record,
+    decisions: decisions ? withoutSuperseded(decisions.toSorted((a, b) => a.at - b.at)) : record.decisions,
+    objected: isStop(keyword) ? true : record.objected,
+  };
 }
 
 const THROUGH_APP: Ruling = {
@@ -107,13 +126,15 @@ function view({ keyword, present, record }: Motion): Ruling {
   return gate ? { view: gate.id } : noSuchGate(keyword.gate ?? "", present, "VIEW");
 }
 
-function withdraw(decisions: readonly Decision[], remarks: readonly Remark[]): readonly Decision[] {
-  const unedited = new Map(remarks.filter(({ edited }) => !edited).map((remark) => [remark.id, remark]));
-  return decisions.flatMap((decision): Decision[] => {
+function withdraw({ record, conversation }: Hearing): GateRecord {
+  const unedited = new Map(conversation.remarks.filter(({ edited }) => !edited).map((remark) => [remark.id, remark]));
+  const decisions = record.decisions.flatMap((decision): Decision[] => {
     if (decision.kind === "replan") return [decision];
-    if (decision.kind === "block")
+    if (decision.kind === "block") {
       return [{ ...decision, liftedBy: decision.liftedBy.filter((id) => unedited.has(id)) }];
+    }
     const remark = unedited.get(decision.source);
     return remark && !remark.dismissed ? [decision] : [];
   });
+  return { ...record, decisions };
 }

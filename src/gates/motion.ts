@@ -28,8 +28,12 @@ export interface Ruling {
 const REASON_LENGTH = 300;
 
 export function reasonOf(text: string): string {
-  const line = text.slice(0, 4 * REASON_LENGTH).replace(/\s+/g, " ");
-  return line.length > REASON_LENGTH ? `${line.slice(0, REASON_LENGTH - 1)}…` : line;
+  return shorten(text.slice(0, 4 * REASON_LENGTH).replace(/\s+/g, " "), REASON_LENGTH);
+}
+
+/** Never cuts an emoji in half. */
+export function shorten(reason: string, length: number): string {
+  return reason.length > length ? `${reason.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : reason;
 }
 
 export function noSuchGate(name: string, gates: readonly ShownGate[], verb: string): Ruling {

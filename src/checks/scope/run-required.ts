@@ -1,3 +1,4 @@
+import { isListed } from "../../gates/conversation.ts";
 import { matchesName } from "../../runs/path-matcher.ts";
 import { hasRun } from "../../snapshot/snapshot.ts";
 import type { Check } from "../check.ts";
@@ -11,7 +12,7 @@ export const runRequired: Check = {
     const { author, branch, draft } = pullRequest;
     const reason =
       (matchesName(config.require_run.branches, branch) && `from the branch ${quote(branch)}`) ||
-      (config.require_run.authors.some((login) => accountOf(login) === accountOf(author)) && `by ${quote(author)}`);
+      (isListed(author, config.require_run.authors) && `by ${quote(author)}`);
     if (!reason) return { skipped: "`require_run` does not match this pull request." };
     if (hasRun(snapshot)) return [];
     if (draft) return { skipped: "A draft needs no run yet." };
@@ -23,9 +24,3 @@ export const runRequired: Check = {
     ];
   },
 };
-
-/** GitHub spells one app's login with and without `[bot]`, and Copilot's in two ways besides. */
-function accountOf(login: string): string {
-  const name = login.toLowerCase().replace(/^(?:@|app\/)|\[bot\]$/g, "");
-  return name === "copilot-swe-agent" ? "copilot" : name;
-}
