@@ -1,0 +1,219 @@
+import { assessFailure, evaluate } from "../../src/evaluate.ts";
+import { freshKeywords } from "../../src/gates/fresh.ts";
+import { recordWhileUnread } from "../../src/gates/hear.ts";
+import { encodeRecord, loadRecord } from "../../src/gates/record.ts";
+import { Failure } from "../../src/snapshot/failure.ts";
+import { snapshotOf } from "../support/memory.ts";
+import { CONFIG, type Files, finished, RUN } from "../support/runs.ts";
+
+export const SELF = "rungate[bot]";
+/** The id of the status comment. */
+export const STATUS = "status";
+
+/** `agent` is the author, `owner` an admin and `visitor` a stranger. Everyone else has write access. */
+const permissionOf = (login) => ({ owner: "admin", visitor: "none" })[login] ?? "write";
+
+export interface Setup {
+  config?: string;
+  base?: Files;
+  author?: string;
+  /** Members by team, or "unreadable". */
+  teams?: Record<string, string[] | "unreadable">;
+  pushedAlone?: boolean;
+}
+
+/** How a step reaches Rungate. */
+export interface Delivery {
+  /** Seconds since the last step. */
+  after?: number;
+  /** No evaluation follows. */
+  lost?: boolean;
+  /** The evaluation cannot read the change. */
+  unread?: boolean;
+  /** The evaluation cannot write its comment. */
+  unwritten?: boolean;
+}
+
+const snapshots = new Map();
+
+/** A pull request's conversation in memory. Rungate remembers only what it wrote into the status comment. */
+export class Pull {
+  clock = 1_800_000_000;
+  files: Files = {};
+  remarks = [];
+  deletions = [];
+  throughApps = new Set<string>();
+  ci = [];
+  replies = [];
+  acknowledged = [];
+  writes = 0;
+  snapshot;
+  verified;
+  report;
+  briefing;
+  setup: Setup;
+  #ids = 0;
+
+  constructor(setup: Setup) {
+    this.setup = setup;
+  }
+
+  /** Such as `WAITING: approved open open`. */
+  get summary() {
+    return [`${this.report.verdict}:`, ...this.report.gates.map(({ state }) => state)].join(" ");
+  }
+
+  get stored() {
+    return loadRecord({ self: SELF, remarks: this.remarks, deletions: this.deletions });
+  }
+
+  gate(id) {
+    return this.report.gates.find((gate) => gate.id === id);
+  }
+
+  async push(files: Files, delivery: Delivery = {}) {
+    const { config = "", base, author = "agent" } = this.setup;
+    this.files = { ...this.files, ...files };
+    const setting = { base: { [CONFIG]: config, ...base }, pullRequest: { author } };
+    const key = JSON.stringify([this.files, setting]);
+    if (!snapshots.has(key)) snapshots.set(key, await snapshotOf(this.files, setting));
+    this.snapshot = snapshots.get(key);
+    if (`${RUN}/verifier-report.md` in files) this.verified = this.snapshot.change.files;
+    await this.step(delivery);
+  }
+
+  /** Gives the remark's id. */
+  async say(
+    login,
+    body,
+    { after, lost, unread, unwritten, throughApp, ...fields }: Delivery & Record<string, unknown> = {},
+  ) {
+    const id = `IC_kwDOAAAAAAAAAAAA${++this.#ids}`;
+    const author = { login, bot: login.endsWith("[bot]") };
+    if (throughApp) this.throughApps.add(id);
+    await this.step({ after, lost, unread, unwritten }, () =>
+      this.remarks.push({
+        id,
+        kind: "comment",
+        url: `https://github.test/${id}`,
+        body,
+        author,
+        at: this.clock,
+        ...fields,
+      }),
+    );
+    return id;
+  }
+
+  review(login, state, body = "", options = {}) {
+    return this.say(login, body, { kind: "review", state, commit: this.snapshot.head, ...options });
+  }
+
+  edit(id, by, body?: string, delivery: Delivery = {}) {
+    return this.step(delivery, () =>
+      this.#change(id, (old) => ({ body: body ?? old.body, edited: { at: this.clock, by } })),
+    );
+  }
+
+  dismiss(id, delivery: Delivery = {}) {
+    return this.step(delivery, () => this.#change(id, () => ({ dismissed: true })));
+  }
+
+  remove(id, delivery: Delivery = {}) {
+    return this.step(delivery, () => {
+      const gone = this.remarks.find((remark) => remark.id === id);
+      this.remarks = this.remarks.filter((remark) => remark !== gone);
+      if (gone) this.deletions.push({ at: this.clock, author: gone.author.login });
+    });
+  }
+
+  finishCi(name, result = "success", by = "ci[bot]") {
+    return this.step({}, () => this.ci.push({ name, result, by }));
+  }
+
+  /** Without an action, a Re-run. */
+  async step({ after = 60, lost, unread, unwritten }: Delivery = {}, action = () => {}) {
+    this.clock += after;
+    action();
+    if (lost) return;
+    const { record, replies, acknowledged } = await (unread ? this.#failToRead() : this.#evaluate());
+    if (unwritten) return;
+    this.#write(record);
+    this.replies.push(...replies);
+    this.acknowledged.push(...acknowledged);
+  }
+
+  #change(id, fields) {
+    this.remarks = this.remarks.map((remark) => (remark.id === id ? { ...remark, ...fields(remark) } : remark));
+  }
+
+  #hearing() {
+    const conversation = { self: SELF, remarks: this.remarks, deletions: this.deletions };
+    const { record } = this.stored;
+    const people = new Map();
+    for (const { remark } of freshKeywords(conversation, record, this.snapshot.config)) {
+      const login = remark.author.login.toLowerCase();
+      const teams = Object.entries(this.setup.teams ?? {}).map(
+        ([team, members]) => [team, members === "unreadable" ? members : members.includes(login)] as const,
+      );
+      people.set(login, { permission: permissionOf(login), teams: new Map(teams) });
+    }
+    const vetting = { people, throughApps: this.throughApps };
+    return { conversation, record, vetting, author: this.snapshot.pullRequest.author };
+  }
+
+  async #evaluate() {
+    const attested = { ci: this.ci, pushedAlone: this.setup.pushedAlone };
+    let evaluation = await evaluate(this.snapshot, this.#hearing(), attested);
+    if (evaluation.unread) {
+      const verified = new Map<string, never>(this.snapshot.runs.map(({ id }) => [id, this.verified]));
+      evaluation = await evaluate(this.snapshot, this.#hearing(), { ...attested, verified });
+    }
+    ({ report: this.report, briefing: this.briefing } = evaluation);
+    return evaluation;
+  }
+
+  #failToRead() {
+    const { head, config } = this.snapshot;
+    this.report = assessFailure(new Error(), { head, number: 1 }, new Failure("Unread.", "Try again.")).report;
+    const record = recordWhileUnread(this.stored.record, head, this.#hearing(), config);
+    return { record, replies: [], acknowledged: [] };
+  }
+
+  #write(record) {
+    const { comment, intact, record: old } = this.stored;
+    if (intact && canonical(old) === canonical(record)) return;
+    this.writes += 1;
+    const body = `${encodeRecord(record)}\nThe status.`;
+    if (comment) this.#change(comment.id, () => ({ body, edited: { at: this.clock, by: SELF } }));
+    else
+      this.remarks.push({
+        id: STATUS,
+        kind: "comment",
+        url: "",
+        body,
+        author: { login: SELF, bot: true },
+        at: this.clock,
+      });
+  }
+}
+
+function canonical(record) {
+  return JSON.stringify(record, (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+export async function open(files: Files = finished, setup: Setup = {}, delivery: Delivery = {}) {
+  const pull = new Pull(setup);
+  await pull.push(files, delivery);
+  return pull;
+}
+
+/** A finished run on which `writer` has approved every gate, and that comment's id. */
+export async function approved(setup: Setup = {}) {
+  const pull = await open(finished, setup);
+  return { pull, id: await pull.say("writer", "APPROVE all") };
+}
