@@ -47,7 +47,7 @@ async function measure() {
     let [peakMegabytes, peakPending] = [0, 0];
     const sampler = setInterval(async () => {
       peakMegabytes = Math.max(peakMegabytes, (await usageOf(server)).megabytes);
-      peakPending = Math.max(peakPending, (await server.readiness()).pending);
+      peakPending = Math.max(peakPending, (await server.readiness())?.pending ?? 0);
     }, 500);
     const [sent] = await once(sender, "message");
     const ended = performance.now();

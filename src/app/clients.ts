@@ -2,11 +2,10 @@ import { LRUCache } from "lru-cache";
 import { Probot, ProbotOctokit } from "probot";
 import type { Api } from "../github/api.ts";
 import type { Log } from "./log.ts";
-import type { Metrics } from "./metrics.ts";
 import type { Fence, Store } from "./queue/queue.ts";
 import { createRateLimits, type RateLimits } from "./rate-limits.ts";
 import type { Credentials, Settings } from "./settings.ts";
-import { createTransport } from "./transport.ts";
+import { createTransport, type Surroundings } from "./transport.ts";
 
 export type Octokit = Api["octokit"];
 
@@ -40,13 +39,12 @@ export function createProbot(settings: Settings, credentials: Credentials, log: 
 /** Gives each installation its own client and limits. Installation 0 is the App itself. */
 export function createClients(
   probot: Probot,
-  settings: Settings,
   store: Store,
-  metrics: Metrics,
+  surroundings: Surroundings,
 ): (installation: number) => Client {
   function createClient(installation: number): Client {
-    const limits = createRateLimits(installation, store, metrics);
-    const transport = createTransport(limits, settings, metrics);
+    const limits = createRateLimits(installation, store, surroundings.metrics);
+    const transport = createTransport(limits, surroundings);
     const authenticated = probot.auth(installation);
     return {
       limits,

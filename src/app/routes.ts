@@ -5,28 +5,32 @@ import type { Service } from "./service.ts";
 
 /** GitHub sends nothing larger. */
 const MAX_PAYLOAD_BYTES = 25 * 2 ** 20;
+const STATUSES = { queued: 200, ignored: 200, rejected: 400, failed: 503 };
 
-export async function createRoutes(service: Service, probot: Probot, draining: AbortSignal): Promise<RequestListener> {
+export function createRoutes(service: Service, probot: Probot, draining: AbortSignal): RequestListener {
   const { settings, queue, metrics, log } = service;
-  const receive = await probot.getNodeMiddleware({ path: settings.webhookPath });
-  probot.onAny(async ({ id, name, payload }) => {
-    try {
-      metrics.webhooks.inc({ outcome: (await acceptEvent(service, name, payload)) ? "queued" : "ignored" });
-    } catch (error) {
-      metrics.webhooks.inc({ outcome: "failed" });
-      log.error({ delivery: id, err: error }, "A webhook could not be queued");
-      // GitHub then records the delivery as failed, and catching up finds it.
-      throw Object.assign(new Error("The event could not be queued."), { status: 503 });
+
+  /** Probot's middleware would take a body of any size, build a client for every event and answer 202 to a slow failure. */
+  async function receive(request: IncomingMessage): Promise<keyof typeof STATUSES> {
+    const { "x-github-event": name, "x-github-delivery": delivery, "x-hub-signature-256": signature } = request.headers;
+    const body = await readBody(request);
+    if (!body || !(await probot.webhooks.verify(body, String(signature)))) {
+      log.warn("A webhook had no valid signature. If it came from GitHub, check WEBHOOK_SECRET");
+      return "rejected";
     }
-  });
+    try {
+      return (await acceptEvent(service, String(name), JSON.parse(body))) ? "queued" : "ignored";
+    } catch (error) {
+      // GitHub records the delivery as failed, and catching up finds it.
+      log.error({ delivery, err: error }, "A webhook could not be queued");
+      return "failed";
+    }
+  }
 
   async function webhook(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const body = await readBody(request);
-    if (body === undefined) send(response, 413, { error: "The payload is larger than any that GitHub sends." });
-    else await receive(Object.assign(request, { body, url: settings.webhookPath }), response);
-    if (response.statusCode < 400 || response.statusCode >= 500) return;
-    metrics.webhooks.inc({ outcome: "rejected" });
-    log.warn({ status: response.statusCode }, "Webhook rejected. If it came from GitHub, check WEBHOOK_SECRET");
+    const outcome = await receive(request);
+    metrics.webhooks.inc({ outcome });
+    send(response, STATUSES[outcome], { outcome });
   }
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -52,7 +56,6 @@ export async function createRoutes(service: Service, probot: Probot, draining: A
   };
 }
 
-/** Probot would buffer a body of any size before it checks the signature. */
 async function readBody(request: IncomingMessage): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;

@@ -10,6 +10,7 @@ import type { Fault, Log } from "./log.ts";
 import { createMetrics } from "./metrics.ts";
 import { openMemory } from "./queue/memory.ts";
 import type { Backend } from "./queue/queue.ts";
+import { createRightOfWay } from "./right-of-way.ts";
 import { createRoutes } from "./routes.ts";
 import type { Service } from "./service.ts";
 import type { Credentials, Settings } from "./settings.ts";
@@ -23,11 +24,13 @@ export interface Running {
 
 /** Longer than load balancers keep an idle connection, or they would send a webhook down one that is closing. */
 const KEEP_ALIVE = 620_000;
+const BACKLOG = 4096;
 
 export async function start(settings: Settings, credentials: Credentials, log: Log): Promise<Running> {
   const { queue, store, close } = await openBackend(settings, log);
   const metrics = createMetrics(queue);
   const probot = createProbot(settings, credentials, log);
+  const rightOfWay = createRightOfWay();
   const service: Service = {
     settings,
     appId: credentials.appId,
@@ -37,12 +40,16 @@ export async function start(settings: Settings, credentials: Credentials, log: L
     store,
     cache: createCache(settings.cacheBytes),
     ciNames: createCiNames(store),
-    clientOf: createClients(probot, settings, store, metrics),
+    clientOf: createClients(probot, store, { settings, metrics, rightOfWay }),
   };
   const draining = new AbortController();
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, await createRoutes(service, probot, draining.signal));
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE },
+    createRoutes(service, await probot.ready(), draining.signal),
+  );
+  server.on("connection", rightOfWay.noteConnection);
   try {
-    await once(server.listen(settings.port, settings.host), "listening");
+    await once(server.listen({ port: settings.port, host: settings.host, backlog: BACKLOG }), "listening");
   } catch (error) {
     await close();
     throw cannotListen(settings, error);

@@ -2,15 +2,23 @@ import pLimit from "p-limit";
 import type { Metrics } from "./metrics.ts";
 import type { Fence } from "./queue/queue.ts";
 import { RateLimited, type RateLimits } from "./rate-limits.ts";
+import type { RightOfWay } from "./right-of-way.ts";
 import type { Settings } from "./settings.ts";
 
 export type Transport = (url: string, init: RequestInit, fence?: Fence) => Promise<Response>;
+
+export interface Surroundings {
+  settings: Settings;
+  metrics: Metrics;
+  rightOfWay: RightOfWay;
+}
 
 /** GitHub allows 100 at once, which leaves room for three replicas at full stretch. */
 const CONCURRENT_REQUESTS = 32;
 
 /** One installation's `fetch`. It never repeats a request: the queue repeats the whole evaluation, reads first. */
-export function createTransport(limits: RateLimits, settings: Settings, metrics: Metrics): Transport {
+export function createTransport(limits: RateLimits, surroundings: Surroundings): Transport {
+  const { settings, metrics, rightOfWay } = surroundings;
   const withSlot = pLimit(CONCURRENT_REQUESTS);
 
   async function send(url: string, init: RequestInit, fence?: Fence): Promise<Response> {
@@ -33,6 +41,7 @@ export function createTransport(limits: RateLimits, settings: Settings, metrics:
       status = response.status;
       const answer = { status, headers: response.headers, body };
       await limits.observe(quota, answer);
+      await rightOfWay.giveWay();
       return new Response(body.length > 0 ? body : null, answer);
     } finally {
       clearTimeout(timer);

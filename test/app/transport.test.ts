@@ -4,6 +4,7 @@ import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 
 import { createMetrics } from "../../src/app/metrics.ts";
 import { openMemory } from "../../src/app/queue/memory.ts";
 import { createRateLimits, RateLimited } from "../../src/app/rate-limits.ts";
+import { createRightOfWay } from "../../src/app/right-of-way.ts";
 import { readSettings } from "../../src/app/settings.ts";
 import { createTransport } from "../../src/app/transport.ts";
 
@@ -33,7 +34,7 @@ async function setUp(answer, env = {}) {
 
   function client(installation = 1) {
     const limits = createRateLimits(installation, store, metrics);
-    const transport = createTransport(limits, readSettings(env), metrics);
+    const transport = createTransport(limits, { settings: readSettings(env), metrics, rightOfWay: createRightOfWay() });
     const send = (method, path, body, fence) =>
       transport(`http://127.0.0.1:${server.address().port}${path}`, { method, body }, fence);
     return {

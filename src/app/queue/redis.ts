@@ -20,7 +20,7 @@ export interface RedisOptions {
 type Message = { key: string } | { retry: Job };
 
 const NAME = "jobs";
-/** Well inside the 9 seconds after which Probot acknowledges a webhook whatever became of it. */
+/** Queueing takes three commands at most, and GitHub waits ten seconds for its answer. */
 const COMMAND_TIMEOUT = 2500;
 /** A job that kills its replica must not go on to kill them all for ever. */
 const MAX_TAKEOVERS = 5;
