@@ -45,7 +45,7 @@ export async function captureWorkingTree(cwd: string): Promise<WorkingTree> {
     ]);
     const tree = (await git(["write-tree"], { cwd, env })).trim();
     const parents = [parent, merging.trim()].filter(Boolean).flatMap((sha) => ["-p", sha]);
-    const commit = await git(["commit-tree", "--no-gpg-sign", ...parents, "-m", "", tree], { cwd, env });
+    const commit = await git(["commit-tree", "--no-gpg-sign", ...parents, "-m", "-", tree], { cwd, env });
     return { commit: commit.trim(), parent, env, discard };
   } catch (error) {
     await discard();
