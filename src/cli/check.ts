@@ -1,25 +1,25 @@
 import type { Briefing } from "../report/briefing.ts";
 import type { Report } from "../report/report.ts";
+import { Failure } from "../snapshot/failure.ts";
 import { oneOf, readArguments } from "./arguments.ts";
+import { EXIT_CODES } from "./exit-code.ts";
 import { complain, print, type Shell, wantsColour } from "./shell.ts";
 
 const FORMATS = ["text", "json", "markdown", "sarif"] as const;
-const EXIT_CODES = { PROMOTE: 0, WAITING: 0, REPLAN: 1, BLOCK: 1, ERROR: 2 } as const;
 
 export async function run(args: string[], shell: Shell): Promise<number> {
-  const { values } = readArguments("check", args, {
-    base: { type: "string" },
-    head: { type: "string" },
-    format: { type: "string" },
-  });
+  const options = { base: { type: "string" }, head: { type: "string" }, format: { type: "string" } } as const;
+  const { values, positionals } = readArguments("check", args, options, 1);
   const format = oneOf("--format", values.format, FORMATS);
-  const { checkLocal } = await import("../git/check-local.ts");
-  const { report, briefing } = await checkLocal({
-    cwd: shell.cwd(),
-    base: values.base,
-    head: values.head,
-    keys: shell.env,
-  });
+  const [pullRequest] = positionals;
+  const { base, head } = values;
+  if (pullRequest !== undefined && (base || head)) {
+    throw new Failure("A pull request has its own base and head.", "Leave out `--base` and `--head`.");
+  }
+  const { report, briefing } =
+    pullRequest === undefined
+      ? await (await import("../git/check-local.ts")).checkLocal({ cwd: shell.cwd(), base, head, keys: shell.env })
+      : await (await import("./try-pull-request.ts")).tryPullRequest(pullRequest, shell);
 
   if (report.verdict === "ERROR") {
     for (const { path, line, message, fix } of report.findings) {

@@ -1,4 +1,4 @@
-import { forTerminal } from "../report/escape.ts";
+import { oneLine } from "../report/escape.ts";
 import type { Keys } from "../snapshot/snapshot.ts";
 
 type Stream<T> = T & { readonly isTTY?: boolean };
@@ -24,5 +24,10 @@ export function print(shell: Shell, text: string): void {
 
 /** One line on stderr, whatever the text holds. */
 export function complain(shell: Shell, text: string): void {
-  shell.stderr.write(`rungate: ${forTerminal(text.replace(/\s+/g, " ").trim())}\n`);
+  shell.stderr.write(`rungate: ${oneLine(text.trim())}\n`);
+}
+
+/** For lines that quote the repository, whose names may hold escape sequences. */
+export function printLines(shell: Shell, lines: readonly string[]): void {
+  print(shell, lines.map(oneLine).join("\n"));
 }

@@ -25,13 +25,23 @@ function titled(title: string, schema: JsonSchema): JsonSchema {
 }
 
 /** Editors support draft 7 best. What is described is what people write, before defaults and transforms. */
-function convert(schema: z.ZodMiniType, adjust?: (part: JsonSchema) => void): JsonSchema {
-  const { $schema: _, ...rest } = z.toJSONSchema(schema, {
-    target: "draft-7",
-    io: "input",
-    override: ({ jsonSchema }) => adjust?.(jsonSchema),
-  });
+function convert(schema: z.ZodMiniType): JsonSchema {
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, { target: "draft-7", io: "input" });
   return rest;
+}
+
+/** Rewrites each schema inside this one, innermost first, and then this one. */
+function rewrite(schema: JsonSchema, change: (part: JsonSchema) => JsonSchema): JsonSchema {
+  const inner = (part: unknown): JsonSchema => rewrite(part as JsonSchema, change);
+  const { anyOf, properties, additionalProperties: others } = schema;
+  return change({
+    ...schema,
+    ...(anyOf && { anyOf: anyOf.map(inner) }),
+    ...(typeof others === "object" && { additionalProperties: inner(others) }),
+    ...(properties && {
+      properties: Object.fromEntries(Object.entries(properties).map(([key, part]) => [key, inner(part)])),
+    }),
+  });
 }
 
 function configSchema(): JsonSchema {
@@ -43,29 +53,20 @@ function configSchema(): JsonSchema {
   const checks = z
     .optional(z.strictObject(Object.fromEntries(settings)))
     .check(z.describe("By check id: error, warning or off, or a map with `level` and that check's options."));
-  return { ...convert(z.extend(settingsSchema, { checks }), allowEmptyKeys), type: ["object", "null"] as never };
+  return rewrite(convert(z.extend(settingsSchema, { checks })), orNull);
 }
 
 /** A key whose entries are all commented out is null, which counts as absent. */
-function allowEmptyKeys(part: JsonSchema): void {
-  const orNull = (schema: JsonSchema): JsonSchema => {
-    const { description, default: fallback, ...rest } = schema;
-    return { description, default: fallback, anyOf: [...(rest.anyOf ?? [rest]), { type: "null" }] };
-  };
-  const { properties, additionalProperties: others } = part;
-  if (typeof others === "object") part.additionalProperties = orNull(others);
-  if (!properties) return;
-  part.properties = Object.fromEntries(
-    Object.entries(properties).map(([key, schema]) => [key, orNull(schema as JsonSchema)]),
-  );
+function orNull(part: JsonSchema): JsonSchema {
+  if (!part.type) return part;
+  return { ...part, type: [part.type, "null"] as never, ...(part.enum && { enum: [...part.enum, null] }) };
 }
 
 /** Fields sit under the wrapper or at the top level, beside keys that Rungate does not read. */
 function fieldsSchema(schema: z.ZodMiniObject, wrapper: string, required: readonly string[]): JsonSchema {
-  const fields = convert(schema, (part) => {
-    // Rungate keeps the spelling of an unquoted entry, which other YAML readers take for a number.
-    if (part.type === "array") part.items = { not: { anyOf: [{ type: "object" }, { type: "array" }] } };
-  });
+  // Rungate keeps the spelling of an unquoted entry, which other YAML readers take for a number.
+  const items = { type: ["string", "number", "boolean", "null"] as never };
+  const fields = rewrite(convert(schema), (part) => (part.type === "array" ? { ...part, items } : part));
   return {
     ...fields,
     properties: { [wrapper]: fields, ...fields.properties },

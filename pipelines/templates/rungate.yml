@@ -1,0 +1,22 @@
+# The Rungate $reader reads this file from the default branch. `rungate doctor` checks it.
+
+# Lets a pull request's author approve it. Someone who works alone needs this.
+allow_author: $allow_author
+
+# Where this file exists, a run must name the rung of it that it works on.
+release_plan: $release_plan
+
+# Naming CI checks lets a clean run pass its last gate without a person once they succeed.
+# Found here: $found
+auto_promote:
+  ci: $ci
+
+# Accounts that agents use. Their keywords never count.
+# machine_users: [my-agent-account]
+
+# Pull requests that must carry a run.
+# require_run:
+#   branches: ["claude/**", "codex/**", "copilot/**", "cursor/**"]
+
+# Authors whose pull requests need no review.
+# exempt: ["dependabot[bot]"]

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import { closest } from "fastest-levenshtein";
+import { CONFIG_PATH, defaults } from "../../config/parse.ts";
+import { readRungs } from "../../runs/agent-pipeline/release-plan.ts";
+import { statOf, workingFile, workingText } from "../checkout.ts";
+import { checksNamed } from "../ci-checks.ts";
+import { probeIgnores } from "../ignored-runs.ts";
+import type { Survey } from "../survey.ts";
+import { asPattern, follows } from "../workflows.ts";
+import { type Diagnosis, orOk, problem, warning } from "./diagnosis.ts";
+
+const MISNAMED = [".github/rungate.yaml", "rungate.yml", ".rungate.yml"];
+const OTHER_CI = [
+  ".circleci",
+  ".buildkite",
+  ".travis.yml",
+  ".drone.yml",
+  ".cirrus.yml",
+  ".semaphore",
+  ".teamcity",
+  "Jenkinsfile",
+  "azure-pipelines.yml",
+  "cloudbuild.yaml",
+  "buildspec.yml",
+];
+
+export async function examineIgnores({ root }: Survey): Promise<Diagnosis[]> {
+  const { hiddenBy, memoryIgnored } = await probeIgnores(root);
+  const fix = "Run `rungate init`, which adds the rules to .gitignore.";
+  return orOk(
+    [
+      hiddenBy && problem(`Git ignores files in .agent-runs/ (\`${hiddenBy}\`), so they reach no pull request.`, fix),
+      !memoryIgnored && warning("Git does not ignore a run's `memory/`, which may hold private notes.", fix),
+    ],
+    "Git commits runs, and ignores their `memory/`.",
+  );
+}
+
+export function examineConfig({ root, config, configText, configProblem, gate }: Survey): Diagnosis[] {
+  if (configProblem) {
+    const { path, line, message, fix } = configProblem;
+    return [problem(`${path}:${line}: ${message}`, fix)];
+  }
+  if (configText === undefined) {
+    const misnamed = MISNAMED.find((path) => workingFile(root, path));
+    return misnamed
+      ? [problem(`Rungate does not read ${misnamed}.`, `Rename it to ${CONFIG_PATH}.`)]
+      : [warning(`There is no ${CONFIG_PATH}, so the defaults apply.`, "Run `rungate init`.")];
+  }
+  const plan = workingText(root, config.release_plan);
+  const team = Object.values(config.approvers)
+    .flat()
+    .find((name) => name.includes("/"));
+  return orOk(
+    [
+      plan === undefined &&
+        config.release_plan !== defaults().release_plan &&
+        problem(`\`release_plan\` names ${config.release_plan}, which does not exist.`, "Correct the path."),
+      plan !== undefined &&
+        readRungs(plan).length === 0 &&
+        warning(
+          `${config.release_plan} has no rung, so no scope lock can match it.`,
+          "Give each rung a heading such as `## 0.6 - Title`.",
+        ),
+      gate &&
+        team &&
+        warning(
+          `\`approvers\` names the team \`${team}\`, which a workflow's own token cannot read.`,
+          "List its members, give the Action a `token` that can, or use the App.",
+        ),
+    ],
+    `${CONFIG_PATH} is valid.`,
+  );
+}
+
+export function examineCi({ root, config, ciChecks, gate }: Survey): Diagnosis[] {
+  if (config.auto_promote.ci.length === 0) return [];
+  const hasOtherCi = OTHER_CI.some((path) => statOf(join(root, path)));
+  const faults = config.auto_promote.ci.flatMap((name) => {
+    const holders = checksNamed(ciChecks, name).map(({ workflow }) => workflow);
+    if (holders.length > 0) {
+      const unheard = holders.find((workflow) => gate && !follows(gate, workflow));
+      if (!unheard) return [];
+      const fix = `Add \`${asPattern(unheard.name)}\` to \`workflow_run.workflows\` in ${gate?.path}.`;
+      return [problem(`Rungate does not run when the CI check \`${name}\` ends.`, fix)];
+    }
+    const names = ciChecks.map((check) => check.name);
+    const nearest = names.find((known) => known.startsWith(`${name} `)) ?? (names.length > 0 && closest(name, names));
+    return [
+      (hasOtherCi ? warning : problem)(
+        `\`auto_promote.ci\` names \`${name}\`, which matches no job that runs on pull requests.`,
+        `${nearest ? `Did you mean \`${nearest}\`? ` : ""}Unless other CI reports it, use the name that a pull request shows.`,
+      ),
+      hasOtherCi &&
+        gate &&
+        !(gate.on.check_run && gate.on.status) &&
+        problem("Rungate does not run when other CI ends.", `Add \`check_run\` and \`status\` to ${gate.path}.`),
+    ];
+  });
+  return orOk(faults, "Every check in `auto_promote.ci` is a job that runs on pull requests.");
+}

@@ -1,0 +1,28 @@
+import { createScope } from "../../checks/scope/scope.ts";
+import { readManifest } from "../../runs/agent-pipeline/manifest.ts";
+import { createMatcher } from "../../runs/path-matcher.ts";
+import { ignoringRule, workingFile } from "../checkout.ts";
+
+/** Why the runs do not permit an edit, if they do not. */
+export async function objectionTo(path: string, root: string, folders: readonly string[]): Promise<string | undefined> {
+  const runs = folders.flatMap((folder) => {
+    const file = workingFile(root, `${folder}/manifest.yaml`);
+    return file ? [{ folder, manifest: readManifest(file) }] : [];
+  });
+  const [first] = runs;
+  if (!first) return undefined;
+  const scope = createScope(runs);
+  const { problem } = first.manifest;
+  const fault = scope
+    ? scope(path)
+    : {
+        message: problem ? `The run's manifest is broken: ${problem.message}` : "The run has no `allowed_paths` yet.",
+        fix: `${problem ? `Repair line ${problem.line} of` : "List them in"} \`${first.folder}/manifest.yaml\` first.`,
+      };
+  if (!fault) return undefined;
+
+  // An ignored file reaches no pull request, so it needs no entry. A run may still forbid it.
+  const forbids = createMatcher(runs.flatMap(({ manifest }) => manifest.value?.forbidden_paths ?? []));
+  if (!forbids(path) && (await ignoringRule(root, path))) return undefined;
+  return `Rungate: \`${path}\` may not be edited. ${fault.message} ${fault.fix}`;
+}

@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import { git } from "../git/git.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { readArguments } from "./arguments.ts";
+import { findRoot, ignoringRule, pathFrom, realPath, workingFile } from "./checkout.ts";
+import { checksNamed, exactNames } from "./ci-checks.ts";
+import { hookStep, instructionSteps } from "./init/agent-files.ts";
+import { type Answers, gatherAnswers, presentAnswers } from "./init/answers.ts";
+import { githubSteps } from "./init/github-files.ts";
+import { gitignoreSteps } from "./init/gitignore.ts";
+import { apply, type Step, vetted, writes } from "./init/step.ts";
+import { printLines, type Shell } from "./shell.ts";
+import { type Survey, survey } from "./survey.ts";
+import { PLACEHOLDER_ACTION } from "./workflows.ts";
+
+const DONE = { create: "created", update: "updated", append: "added to", keep: "kept", unchanged: "unchanged" };
+const WOULD = { ...DONE, create: "would create", update: "would update", append: "would add to", keep: "would keep" };
+
+export async function run(args: string[], shell: Shell): Promise<number> {
+  const { values } = readArguments("init", args, {
+    action: { type: "string" },
+    direct: { type: "boolean" },
+    app: { type: "boolean" },
+    solo: { type: "boolean" },
+    team: { type: "boolean" },
+    ci: { type: "string", multiple: true },
+    "release-plan": { type: "string" },
+    hook: { type: "boolean" },
+    yes: { type: "boolean", short: "y" },
+    "dry-run": { type: "boolean" },
+  });
+  const root = await findRoot(shell.cwd());
+  const found = survey(root);
+  const answers = await gatherAnswers(values, found, shell);
+  const steps = [
+    ...githubSteps(answers, found),
+    ...(await gitignoreSteps(root)),
+    ...instructionSteps(root, answers.hook),
+    ...(answers.hook ? [hookStep(root)] : []),
+  ].map((step) => vetted(root, step));
+
+  if (values["dry-run"]) {
+    printLines(shell, [...steps.filter(writes).flatMap(preview), ...summary(steps, WOULD), "", "Nothing was written."]);
+    return 0;
+  }
+  for (const step of steps.filter(writes)) apply(root, step);
+  const after = survey(root);
+  const left = await stepsLeft(answers, after, steps);
+  printLines(shell, [
+    ...summary(steps, DONE),
+    "",
+    ...(await notes(after)),
+    "",
+    "Steps left:",
+    ...left.map((text, index) => `${index + 1}. ${text}`),
+  ]);
+  return 0;
+}
+
+function preview({ path, text = "" }: Step): string[] {
+  return [
+    path,
+    ...text
+      .trim()
+      .split("\n")
+      .map((line) => `  + ${line}`.trimEnd()),
+    "",
+  ];
+}
+
+function summary(steps: readonly Step[], words: typeof DONE): string[] {
+  const width = Math.max(...steps.map(({ action }) => words[action].length));
+  return steps.map(({ path, action, text }) => {
+    return `${words[action].padEnd(width)}  ${path}${action === "keep" && text ? `: ${text}` : ""}`;
+  });
+}
+
+/** Describes the set-up as it now is, which is not what was asked for where a file was kept. */
+async function notes({ root, config, ciChecks }: Survey): Promise<string[]> {
+  const { allow_author: solo, auto_promote: autoPromote, release_plan: plan } = config;
+  const names = exactNames(ciChecks)
+    .slice(0, 8)
+    .map((name) => `\`${name}\``);
+  const untracked = await git(["ls-files", "--others", "--exclude-standard", "-z", `${RUNS_FOLDER}/*/manifest.yaml`], {
+    cwd: root,
+  });
+  const runs = untracked.split("\0").length - 1;
+  return [
+    solo
+      ? "Authors may approve their own pull requests (`allow_author`)."
+      : "Authors cannot approve their own pull requests. If you work alone, run `rungate init --solo`.",
+    autoPromote.ci.length > 0
+      ? "A clean run passes its last gate without a person once the named CI checks succeed."
+      : `Auto-promote is off.${names.length > 0 ? ` \`--ci NAME\` turns it on; found here: ${names.join(", ")}.` : ""}`,
+    ...autoPromote.ci
+      .filter((name) => checksNamed(ciChecks, name).length === 0)
+      .map((name) => `No workflow here has a check named \`${name}\`, so other CI must report it.`),
+    workingFile(root, plan) && `The release plan is ${plan}. Runs name their rung in it: \`rungate new --rung\`.`,
+    runs > 0 &&
+      `Git now sees ${runs} uncommitted run${runs === 1 ? "" : "s"} in ${RUNS_FOLDER}/. Move old ones away, or \`git add -A\` will publish them.`,
+  ].filter((note) => typeof note === "string");
+}
+
+async function stepsLeft({ via }: Answers, after: Survey, steps: readonly Step[]): Promise<string[]> {
+  const { root, gate } = after;
+  const paths = steps.filter(writes).map(({ path }) => pathFrom(root, realPath(join(root, path))) ?? path);
+  const ignored = await Promise.all(paths.map((path) => ignoringRule(root, path)));
+  const toAdd = paths.filter((_, index) => !ignored[index]).join(" ");
+  return [
+    via === "app" && gate && `Delete ${gate.path}, or the App and the Action will both gate.`,
+    via === "app" && "Start the App with `rungate serve`, and install it on this repository.",
+    via !== "app" &&
+      gate &&
+      presentAnswers(after).action === PLACEHOLDER_ACTION &&
+      `\`${PLACEHOLDER_ACTION}\` in the workflow is a placeholder: Rungate is not published. Push a copy to GitHub, then run \`rungate init --action OWNER/REPO@REF\`.`,
+    `Merge this first: Rungate reads its set-up from the default branch.${toAdd && ` To stage it: git add ${toAdd}`}`,
+    `Then require the status check \`rungate\` on that branch, in Settings > Rules${via === "app" ? ", with the App as its source" : ""}. \`rungate doctor\` confirms it.`,
+  ].filter((step) => typeof step === "string");
+}

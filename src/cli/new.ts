@@ -1,0 +1,135 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import fullTemplate from "../../pipelines/templates/manifest.yaml?raw";
+import scopedTemplate from "../../pipelines/templates/manifest-scoped.yaml?raw";
+import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import { builtIns, choosePipeline, PIPELINES_FOLDER, type Pipeline } from "../runs/agent-pipeline/pipeline.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { readRungs } from "../runs/agent-pipeline/release-plan.ts";
+import { normalizeEntry } from "../runs/path-matcher.ts";
+import { Failure } from "../snapshot/failure.ts";
+import { readArguments } from "./arguments.ts";
+import {
+  findRoot,
+  ignoringRule,
+  pathFrom,
+  realPath,
+  statOf,
+  workingFile,
+  workingText,
+  yamlFilesIn,
+} from "./checkout.ts";
+import { listRungs, renderScopeLock } from "./new/scope-lock.ts";
+import { printLines, type Shell } from "./shell.ts";
+import { fill, yamlList, yamlText } from "./template.ts";
+
+export async function run(args: string[], shell: Shell): Promise<number> {
+  const { values, positionals } = readArguments(
+    "new",
+    args,
+    {
+      type: { type: "string", default: "scoped" },
+      goal: { type: "string" },
+      allow: { type: "string", multiple: true },
+      forbid: { type: "string", multiple: true },
+      rung: { type: "string" },
+    },
+    1,
+  );
+  const id = runId(positionals[0]);
+  const root = await findRoot(shell.cwd());
+  const folder = `${RUNS_FOLDER}/${id}`;
+  if (statOf(join(root, folder))) throw new Failure(`${folder} exists already.`, "Edit it, or choose another slug.");
+  if (pathFrom(root, realPath(join(root, folder))) !== folder) {
+    throw new Failure(`${RUNS_FOLDER} is a symlink, so git would not commit the run.`, "Make it a folder.");
+  }
+
+  const pipeline = pipelineOf(root, values.type);
+  const scoped = pipeline.type === "scoped";
+  const entries = (written: string[] = []): string[] => [
+    ...new Set(written.flatMap(splitAtCommas).map((entry) => toEntry(entry, root, shell.cwd()))),
+  ];
+  const files = new Map<string, string>();
+  files.set(
+    "manifest.yaml",
+    fill(scoped ? scopedTemplate : fullTemplate, {
+      id: yamlText(id),
+      type: yamlText(pipeline.type),
+      goal: values.goal ? yamlText(values.goal.trim()) : "TODO",
+      allowed_paths: values.allow ? yamlList(entries(values.allow), 4) : "\n    - TODO",
+      forbidden_paths: yamlList(entries(values.forbid), 4),
+    }),
+  );
+
+  const planPath = releasePlanPath(root);
+  const plan = workingText(root, planPath);
+  if (plan === undefined && values.rung) {
+    throw new Failure(`There is no release plan at ${planPath}.`, `Set \`release_plan\` in ${CONFIG_PATH}.`);
+  }
+  const rungs = readRungs(plan ?? "");
+  if (plan !== undefined && (values.rung || !scoped)) {
+    files.set("scope-lock.yaml", renderScopeLock(planPath, rungs, values.rung));
+  }
+
+  mkdirSync(join(root, folder), { recursive: true });
+  for (const [name, text] of files) writeFileSync(join(root, folder, name), text, { flag: "wx" });
+
+  const unfilled = [...files.values()].some((text) => /[:-] TODO$/m.test(text));
+  const rule = await ignoringRule(root, `${folder}/manifest.yaml`);
+  const notes = [
+    rule && `Git ignores this run (\`${rule}\`), so it would reach no pull request. Run \`rungate init\`.`,
+    rungs.length > 0 && !values.rung && `\`--rung\` fills the scope lock from ${planPath}: ${listRungs(rungs)}.`,
+    pipeline.required.length > 0 && `A ${pipeline.type} run also needs: ${pipeline.required.join(", ")}.`,
+    `Next: ${unfilled ? "replace each TODO, " : ""}make the change, run \`rungate check\`, and commit the run with it.`,
+  ];
+  const created = [...files.keys()].map((name) => `created ${folder}/${name}`);
+  printLines(shell, [...created, ...notes.filter((note) => typeof note === "string")]);
+  return 0;
+}
+
+function runId(slug: string | undefined): string {
+  if (slug === undefined) throw new Failure("A run needs a slug.", "For example: `rungate new greeting`.");
+  if (!/^[\p{L}\d]([\p{L}\d._-]{0,78}[\p{L}\d])?$/u.test(slug)) {
+    throw new Failure(
+      `\`${slug}\` cannot name a run.`,
+      "Use up to 80 letters, digits and hyphens, like `add-greeting`.",
+    );
+  }
+  if (/^\d{4}-\d\d-\d\d-/.test(slug)) return slug;
+  const now = new Date();
+  const date = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) => String(part).padStart(2, "0"));
+  return [...date, slug].join("-");
+}
+
+function pipelineOf(root: string, type: string): Pipeline {
+  const files = yamlFilesIn(root, PIPELINES_FOLDER);
+  const pipeline = choosePipeline(type, files);
+  const { problem, unknownType } = pipeline;
+  if (problem && !unknownType) throw new Failure(`${problem.path}:${problem.line}: ${problem.message}`, "Correct it.");
+  if (!unknownType) return pipeline;
+  const names = new Set([...builtIns.keys(), ...[...files.keys()].map((name) => name.replace(/\.ya?ml$/, ""))]);
+  const known = [...names].filter((name) => !choosePipeline(name, files).unknownType);
+  throw new Failure(`There is no pipeline \`${type}\` here.`, `Use one of: ${known.join(", ")}.`);
+}
+
+function releasePlanPath(root: string): string {
+  const { value, problem } = parseConfig(workingFile(root, CONFIG_PATH));
+  if (problem) throw new Failure(`${problem.path}:${problem.line}: ${problem.message}`, problem.fix);
+  return value.release_plan;
+}
+
+/** `a,b` is two entries, but `*.{a,b}` is one. */
+function splitAtCommas(written: string): string[] {
+  return written.includes("{") ? [written] : written.split(",").filter((entry) => entry.trim() !== "");
+}
+
+/** An entry is from the root, unless it is a shell's path: one that is absolute or starts with a dot. */
+function toEntry(written: string, root: string, cwd: string): string {
+  const slashed = written.trim().replaceAll("\\", "/");
+  const isShellPath = /^\.\.?(\/|$)/.test(slashed) || isAbsolute(slashed);
+  const inner = isShellPath ? pathFrom(root, resolve(realPath(cwd), slashed)) : undefined;
+  const leaves = inner === undefined && /^\.\.?\//.test(slashed);
+  const entry = normalizeEntry(inner === undefined ? slashed : `./${inner}${slashed.endsWith("/") ? "/" : ""}`);
+  if (entry && !leaves) return entry;
+  throw new Failure(`\`${written}\` is outside the repository.`, "Give a path from its root.");
+}

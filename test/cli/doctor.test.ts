@@ -1,0 +1,108 @@
+import { describe, expect, it } from "vitest";
+import { requireCheck } from "../support/github/world/repositories.ts";
+import { CONFIG } from "../support/runs.ts";
+import { CI, checkout } from "./checkout.ts";
+import { bareGitHub } from "./github.ts";
+
+const MAIN = ".github/workflows/rungate.yml";
+const RELAY = ".github/workflows/rungate-relay.yml";
+const ACTION = ["--action", "acme/gate@v2"];
+
+async function setUp(flags = ACTION) {
+  const repo = checkout({ ".github/workflows/ci.yml": CI });
+  await repo.rungate(["init", ...flags]);
+  return repo;
+}
+
+describe("rungate doctor", () => {
+  it.each([
+    [ACTION],
+    [["--app", "--ci", "lint"]],
+    [[...ACTION, "--direct", "--ci", "test (20)"]],
+    [[...ACTION, "--ci", "lint"]],
+  ])("finds nothing wrong after init %j", async (flags) => {
+    const { code, stdout } = await (await setUp(flags)).rungate(["doctor"]);
+    expect(stdout).not.toMatch(/^(warning|problem)/m);
+    expect(stdout).toMatch(/^skipped.*GITHUB_TOKEN/m);
+    expect(code).toBe(0);
+  });
+
+  it("says so while the Action is a placeholder", async () => {
+    expect((await (await setUp([])).rungate(["doctor"])).stdout).toMatch(/^warning.*placeholder.*\n.*--action/m);
+  });
+
+  it("sends a repository without a set-up to init", async () => {
+    expect(await checkout().rungate(["doctor"])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("rungate init"),
+    });
+  });
+
+  it.each([
+    [".gitignore", /$/, ".agent-runs/\n", /^problem.*\.gitignore:\d+:\.agent-runs\//m],
+    [".gitignore", /$/, "*.log\n", /^problem.*\*\.log/m],
+    [".gitignore", /.*memory\/\n/, "", /^warning.*memory/m],
+    [CONFIG, "allow_author:", "alow_author:", /^problem.*rungate\.yml:\d+.*`allow_author`/m],
+    [CONFIG, "docs/spec/release-plan.md", "PLAN.md", /^problem.*PLAN\.md, which does not exist/m],
+    [CONFIG, /$/, 'approvers: { default: ["@acme/leads"] }\n', /^warning.*@acme\/leads/m],
+    [CONFIG, "ci: []", "ci: [lnit]", /^problem.*`lnit`.*\n.*Did you mean `lint`/m],
+    [CONFIG, "ci: []", "ci: [test]", /^problem.*`test`.*\n.*Did you mean `test \(20\)`/m],
+    [CONFIG, "ci: []", "ci: [lint]", /^problem.*`lint` ends.*\n.*Add `CI`/m],
+    [MAIN, /.*issue_comment:\n.*\n/, "", /^problem.*`issue_comment`/m],
+    [MAIN, "created, edited, deleted", "created", /^problem.*edited, deleted/m],
+    [MAIN, /.*merge_group:\n/, "", /^warning.*merge queue/m],
+    [MAIN, /.*statuses: write\n/, "", /^problem.*`statuses: write`/m],
+    [MAIN, "pull-requests: write", "pull-requests: read", /^problem.*`pull-requests: write`/m],
+    [MAIN, /.*concurrency:\n.*\n/, "", /^warning.*\n.*concurrency/m],
+    [MAIN, /^jobs:/m, "jobs: [", /^problem.*rungate\.yml:\d+: This is not valid YAML/m],
+    [MAIN, /[\s\S]*/, "", /^problem.*No workflow runs Rungate/m],
+    [RELAY, "name: Rungate relay", "name: Relay", /^problem.*`pull_request`.*\n.*workflow_run/m],
+    [RELAY, "synchronize, ", "", /^problem.*synchronize/m],
+    [RELAY, "  pull_request:\n", "  pull_request:\n    paths: [src/**]\n", /^problem.*\n.*Remove `paths`/m],
+  ])("names the fault when, in %s, %s becomes %j", async (path, from, to, expected) => {
+    const repo = await setUp();
+    repo.write({ [path]: repo.read(path).replace(from, to) });
+    const { code, stdout } = await repo.rungate(["doctor"]);
+    expect(stdout).toMatch(expected);
+    expect(stdout).toContain("Fix: ");
+    expect(code).toBe(expected.source.startsWith("^problem") ? 1 : 0);
+  });
+
+  it("notices a configuration under the wrong name", async () => {
+    expect((await checkout({ ".github/rungate.yaml": "" }).rungate(["doctor"])).stdout).toMatch(
+      /^problem.*rungate\.yaml/m,
+    );
+  });
+
+  it("only warns of an unknown CI name where other CI is set up", async () => {
+    const repo = await setUp([...ACTION, "--direct", "--ci", "ci/circleci: build"]);
+    repo.write({ ".circleci/config.yml": "" });
+    expect(await repo.rungate(["doctor"])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/^warning.*circleci/m),
+    });
+  });
+});
+
+describe("with a token", () => {
+  it.each([
+    [ACTION, "rungate", { source: "protection" }, /^ok +`rungate` is required on `main`/m],
+    [ACTION, "rungate", { source: "ruleset" }, /^ok +`rungate` is required/m],
+    [ACTION, "rungate", { branch: "release" }, /^problem.*not required/m],
+    [ACTION, "rungate report", {}, /^problem.*not required[\s\S]*^warning.*`rungate report`/m],
+    [["--app"], "rungate", {}, /^warning.*any source/m],
+    [["--app"], "rungate", { source: "ruleset", appId: 7 }, /^ok +`rungate` is required/m],
+  ])("after init %j, judges a rule that requires %s with %j", async (flags, context, options, expected) => {
+    const [repo, { state, env }] = await Promise.all([setUp(flags), bareGitHub()]);
+    requireCheck(state, context, options);
+    repo.git("remote", "add", "origin", `git@github.com:${state.fullName}.git`);
+    expect((await repo.rungate(["doctor"], { env })).stdout).toMatch(expected);
+  });
+
+  it("does not call the set-up sound when GitHub could not be asked", async () => {
+    const [repo, { github, state, env }] = await Promise.all([setUp(), bareGitHub()]);
+    github.fail({ kind: "403", match: "/rules/" });
+    const { code, stdout } = await repo.rungate(["doctor", "--repo", state.fullName], { env });
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/^problem +Could not tell/m)]);
+  });
+});

@@ -1,0 +1,221 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { baseFiles, CONFIG, PLAN } from "../support/runs.ts";
+import { CI, checkout, ONE_LINE, scratchFolder } from "./checkout.ts";
+
+const MAIN = ".github/workflows/rungate.yml";
+const RELAY = ".github/workflows/rungate-relay.yml";
+const withCi = { ".github/workflows/ci.yml": CI };
+
+describe("rungate init", () => {
+  it("sets an empty repository up with the safe defaults, and ends with the steps left", async () => {
+    const repo = checkout();
+    const { code, stdout } = await repo.rungate(["init"]);
+    expect(code).toBe(0);
+    expect(repo.changes().sort()).toEqual([CONFIG, RELAY, MAIN, ".gitignore", "AGENTS.md"]);
+    expect(parse(repo.read(CONFIG))).toMatchObject({ allow_author: false, auto_promote: { ci: [] } });
+    expect(stdout).toMatch(/placeholder[\s\S]*Merge this first[\s\S]*require the status check `rungate`[^\n]*\n$/);
+    expect(repo.read("AGENTS.md")).not.toMatch(/npx|npm i/);
+  });
+
+  it.each([[[]], [["--app"]], [["--direct", "--ci", "lint", "--solo", "--hook", "--action", "acme/gate@v2"]]])(
+    "changes nothing the second time, with %j or with no flags",
+    async (flags) => {
+      const repo = checkout({ ...withCi, ".gitignore": ".agent-runs/\n" });
+      await repo.rungate(["init", ...flags]);
+      repo.commit();
+      await repo.rungate(["init", ...flags]);
+      await repo.rungate(["init"]);
+      expect(repo.changes()).toEqual([]);
+    },
+  );
+
+  it("writes nothing in a dry run, and shows what it would", async () => {
+    const repo = checkout({});
+    const { stdout } = await repo.rungate(["init", "--dry-run", "--hook"]);
+    expect(repo.changes()).toEqual([]);
+    expect(stdout).toMatch(/\+ allow_author: false[\s\S]*would create +\.claude\/settings\.json/);
+  });
+
+  it("writes no workflow for the App, and one on request", async () => {
+    const [app, direct] = [checkout(), checkout()];
+    await app.rungate(["init", "--app"]);
+    await direct.rungate(["init", "--direct"]);
+    expect([app.has(".github/workflows"), direct.has(RELAY)]).toEqual([false, false]);
+    expect(parse(direct.read(MAIN)).on).toHaveProperty("pull_request");
+  });
+
+  it("works from a subfolder", async () => {
+    const repo = checkout({ "src/a.ts": "" });
+    await repo.rungate(["init"], { cwd: "src" });
+    expect(repo.has(CONFIG)).toBe(true);
+  });
+
+  it("updates its own untouched files from later flags", async () => {
+    const repo = checkout(withCi);
+    await repo.rungate(["init"]);
+    const { stdout } = await repo.rungate(["init", "--solo", "--action", "acme/gate@v2", "--ci", "lint"]);
+    expect(parse(repo.read(CONFIG))).toMatchObject({ allow_author: true, auto_promote: { ci: ["lint"] } });
+    expect(repo.read(MAIN)).toContain("uses: acme/gate@v2");
+    expect(repo.read(MAIN) + stdout).not.toContain("rungate/rungate@v1");
+  });
+
+  it("keeps files that the user has edited, and says what to change in them", async () => {
+    const repo = checkout({});
+    await repo.rungate(["init"]);
+    repo.commit(Object.fromEntries([CONFIG, MAIN, RELAY].map((path) => [path, `${repo.read(path)}# Mine.\n`])));
+    const { stdout } = await repo.rungate(["init", "--solo", "--action", "acme/gate@v2"]);
+    expect(repo.changes()).toEqual([]);
+    expect(stdout).toMatch(/Set `allow_author: true`[\s\S]*to `acme\/gate@v2`[\s\S]*Authors cannot approve/);
+  });
+
+  it.each([
+    [CONFIG, ""],
+    [CONFIG, "alow_author: true\n"],
+    [MAIN, "on: push\njobs: {}\n"],
+    ["AGENTS.md", Buffer.from("\ufeff# Rules\r\n", "utf16le")],
+    [".claude/settings.json", "{ broken"],
+    [".claude/settings.json", '{ "hooks": { "PreToolUse": "x" } }'],
+  ])("leaves %s alone when it holds %j", async (path, content) => {
+    const repo = checkout({ [path]: content });
+    expect((await repo.rungate(["init", "--hook"])).stdout).toMatch(new RegExp(`kept +${path}`));
+    expect(repo.changes()).not.toContain(path);
+  });
+
+  it("does not write through a symlink that leaves the repository", async () => {
+    const outside = scratchFolder();
+    await checkout({ ".github": { symlink: outside } }).rungate(["init"]);
+    expect(readdirSync(outside)).toEqual([]);
+  });
+
+  it.each([
+    [["--app", "--direct"]],
+    [["--solo", "--team"]],
+    [["--action", "rungate"]],
+    [["--release-plan", "../x.md"]],
+  ])("refuses %j before it writes", async (flags) => {
+    const repo = checkout();
+    expect(await repo.rungate(["init", ...flags])).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(ONE_LINE),
+    });
+    expect(repo.changes()).toEqual([]);
+  });
+});
+
+describe("ignore rules", () => {
+  it.each([
+    [{}],
+    [{ ".gitignore": ".agent-runs/" }],
+    [{ ".gitignore": "/.agent-runs\r\n*.log\r\n" }],
+    [{ ".gitignore": ".agent-runs/*\n*.log\n" }],
+    [{ ".gitignore": "**/.agent-runs/**\n" }],
+    [{ ".gitignore": "*.log\nmemory/\n" }],
+    [{ ".gitignore": ".*\n!.git*\n" }],
+    [{ ".git/info/exclude": ".agent-runs/\n" }],
+    [{ ".agent-runs/.gitignore": "*\n" }],
+  ])("let a run through and keep its memory out, given %j", async (files) => {
+    const repo = checkout(files);
+    await repo.rungate(["init"]);
+    repo.commit();
+    const names = ["manifest.yaml", "memory/notes.md", "memory/turns.log", "plan.md", "run.log"];
+    repo.write(Object.fromEntries(names.map((name) => [`.agent-runs/one/${name}`, "x"])));
+    expect(repo.changes()).toEqual(["manifest.yaml", "plan.md", "run.log"].map((name) => `.agent-runs/one/${name}`));
+  });
+
+  it("leave the user's other rules in force, inside runs too", async () => {
+    const repo = checkout({ ".gitignore": ".agent-runs/\n*.log\n.env\n" });
+    await repo.rungate(["init"]);
+    repo.commit();
+    repo.write({ "debug.log": "x", ".agent-runs/one/.env": "x" });
+    expect(repo.changes()).toEqual([]);
+  });
+
+  it("warn that earlier runs come into view", async () => {
+    const repo = checkout({ ".gitignore": ".agent-runs/\n", ".agent-runs/old/manifest.yaml": "goal: x\n" });
+    expect((await repo.rungate(["init"])).stdout).toContain("1 uncommitted run");
+  });
+});
+
+describe("the section for agents", () => {
+  it.each([
+    [{ "CLAUDE.md": "# Mine" }, ["CLAUDE.md"]],
+    [{ "AGENTS.md": "# Mine\n" }, ["AGENTS.md"]],
+    [{ "AGENTS.md": "# Mine\n", "CLAUDE.md": "# Mine too\n" }, ["AGENTS.md", "CLAUDE.md"]],
+    [{ "AGENTS.md": "# Mine\n", "CLAUDE.md": "@AGENTS.md\n" }, ["AGENTS.md"]],
+    [{ "AGENTS.md": "# Mine\n", "CLAUDE.md": { symlink: "AGENTS.md" } }, ["AGENTS.md"]],
+  ])("is added once after the user's text, given %j", async (files, expected) => {
+    const repo = checkout(files);
+    await repo.rungate(["init"]);
+    expect(repo.changes().filter((path) => path.endsWith(".md"))).toEqual(expected);
+    for (const path of expected) {
+      expect(repo.read(path).startsWith(files[path])).toBe(true);
+      expect(repo.read(path).match(/^## Rungate$/gm)).toHaveLength(1);
+    }
+  });
+
+  it("follows a file's CRLF line ends", async () => {
+    const repo = checkout({ "AGENTS.md": "# Mine\r\n" });
+    await repo.rungate(["init"]);
+    expect(repo.read("AGENTS.md")).not.toMatch(/[^\r]\n/);
+  });
+
+  it("reaches Claude Code when the hook is installed beside the user's settings", async () => {
+    const mine = { matcher: "Bash", hooks: [{ type: "command", command: "./guard.sh" }] };
+    const repo = checkout({ ".claude/settings.json": JSON.stringify({ model: "x", hooks: { PreToolUse: [mine] } }) });
+    await repo.rungate(["init", "--hook"]);
+    const ours = {
+      matcher: "Edit|Write|MultiEdit|NotebookEdit",
+      hooks: [{ type: "command", command: "rungate hook" }],
+    };
+    expect(JSON.parse(repo.read(".claude/settings.json"))).toEqual({ model: "x", hooks: { PreToolUse: [mine, ours] } });
+    expect(repo.read("CLAUDE.md")).toBe("@AGENTS.md\n");
+  });
+});
+
+describe("what init finds", () => {
+  it("lists CI checks without switching auto-promote on", async () => {
+    const repo = checkout(withCi);
+    await repo.rungate(["init"]);
+    expect(repo.read(CONFIG)).toContain('# Found here: "lint", "test (20)", "test (24)"');
+    expect(parse(repo.read(CONFIG)).auto_promote.ci).toEqual([]);
+  });
+
+  it.each([
+    [[], "CI", ["Rungate relay", "CI"]],
+    [["--direct"], "CI", ["CI"]],
+    [[], "C++, $& more", ["Rungate relay", "C\\+\\+, $& more"]],
+  ])("runs after the workflow that holds a chosen check, with %j and the name %s", async (flags, name, expected) => {
+    const repo = checkout({ ".github/workflows/ci.yml": CI.replace("CI", () => name) });
+    await repo.rungate(["init", "--ci", "test (24)", "--ci", "lint", ...flags]);
+    expect(parse(repo.read(MAIN)).on.workflow_run.workflows).toEqual(expected);
+  });
+
+  it("finds a release plan in another place, and passes over a file without rungs", async () => {
+    const repo = checkout({ "RELEASE_PLAN.md": "# Some day\n", "planning/Release-Plan.md": baseFiles[PLAN] });
+    await repo.rungate(["init"]);
+    expect(parse(repo.read(CONFIG)).release_plan).toBe("planning/Release-Plan.md");
+  });
+});
+
+describe("at a terminal", () => {
+  it("asks each question, and again after an answer that it cannot use", async () => {
+    const repo = checkout(withCi);
+    await repo.rungate(["init"], { terminal: true, stdin: "\nacme/gate@v2\nperhaps\ny\n9\n1, 3\nyes\n" });
+    expect(parse(repo.read(CONFIG))).toMatchObject({ allow_author: true, auto_promote: { ci: ["lint", "test (24)"] } });
+    expect(repo.read(MAIN)).toContain("acme/gate@v2");
+    expect(repo.has(".claude/settings.json")).toBe(true);
+  });
+
+  it.each([[["--yes"]], [["--app", "--team", "--ci", "lint", "--hook"]]])("asks nothing with %j", async (flags) => {
+    expect((await checkout(withCi).rungate(["init", ...flags], { terminal: true })).code).toBe(0);
+  });
+
+  it("writes nothing when the input ends early", async () => {
+    const repo = checkout({});
+    expect((await repo.rungate(["init"], { terminal: true, stdin: "y\n" })).code).toBe(2);
+    expect(repo.changes()).toEqual([]);
+  });
+});
