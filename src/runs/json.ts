@@ -1,6 +1,7 @@
 import { limits } from "../snapshot/limits.ts";
 import type { RepoFile } from "../snapshot/snapshot.ts";
-import { type Parsed, readText } from "./text.ts";
+import { isRegularFile } from "../snapshot/source.ts";
+import { decode, type Parsed, readText } from "./text.ts";
 import { isMapping } from "./yaml.ts";
 
 /** A JSON object and where it was written. */
@@ -16,16 +17,22 @@ interface Node {
   members?: Map<string, Node>;
 }
 
+const MOST_LINES = 50_000;
+
 export function readJson(file: RepoFile): Parsed<Json> {
   const text = readText(file);
   return text.problem ? text : parseJson(text.value, file.path);
 }
 
-/** One result for each line that is not blank. */
+/** One result for each line that is not blank. A log grows with every run, so it may be larger than other artifacts. */
 export function readJsonLines(file: RepoFile): Parsed<Parsed<Json>[]> {
-  const text = readText(file);
+  const text = isRegularFile(file) && file.bytes ? { value: decode(file.bytes) } : readText(file);
   if (text.problem) return text;
-  const lines = text.value.split("\n");
+  const lines = text.value.split("\n", MOST_LINES + 2);
+  if (lines.length > MOST_LINES + 1) {
+    const message = `This log is past the limit of ${MOST_LINES} lines.`;
+    return { problem: { path: file.path, line: 1, message, fix: "Start a new log for this run." } };
+  }
   return { value: lines.flatMap((line, index) => (line.trim() ? [parseJson(line, file.path, index + 1)] : [])) };
 }
 

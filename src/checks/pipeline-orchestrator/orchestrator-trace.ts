@@ -134,9 +134,7 @@ function spellings(listed: string): string[] {
 
 function listedBy(traces: readonly Trace[]): (path: string) => boolean {
   const entries = traces.flatMap(listedArtifacts).flatMap(({ text }) => spellings(text));
-  // Each glob is tried on each path, so only so many are taken as globs.
-  const globs = entries.filter((entry) => /[*?]/.test(entry) && !entry.includes("{")).slice(0, 100);
-  const covers = createMatcher([...globs, ...entries.filter((entry) => !/[*?{]/.test(entry))]);
+  const covers = createMatcher(entries);
   return (path) => covers(path) !== undefined;
 }
 
