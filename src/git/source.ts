@@ -1,4 +1,4 @@
-import { Failure } from "../snapshot/failure.ts";
+import { ambiguousNames, Failure } from "../snapshot/failure.ts";
 import { splitPath } from "../snapshot/reader.ts";
 import {
   type ChangedFile,
@@ -116,7 +116,7 @@ function parseTree({ oid, bytes }: Content): Map<string, Entry> {
     const mode = tree.toString("latin1", at, space).padStart(6, "0");
     at = end + 1 + oid.length / 2;
     const name = tree.toString("utf8", space + 1, end);
-    if (entries.has(name)) throw new Failure("Two names in one folder cannot be told apart.", "Give them UTF-8 names.");
+    if (entries.has(name)) throw ambiguousNames();
     entries.set(name, { mode, oid: tree.toString("hex", end + 1, at) });
   }
   return entries;

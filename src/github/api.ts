@@ -1,3 +1,4 @@
+import { buffer } from "node:stream/consumers";
 import type { Octokit } from "@octokit/rest";
 
 /** One repository, through whichever client the App, the Action or the command has. */
@@ -14,14 +15,45 @@ export interface Page<T> {
 
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
-/** Reads fields of the repository. Octokit throws if the answer has errors, so partial data never gets through. */
+/**
+ * For answers that may be large. Octokit's own parser looks for big integers with a pattern, which is many times
+ * slower than `JSON.parse` and gives up on a long string. It also takes a body that breaks off for an empty one.
+ */
+export async function readBody({ octokit }: Api, route: string, parameters: Record<string, unknown>) {
+  const { data, headers } = await octokit.request(route, {
+    ...parameters,
+    request: { parseSuccessResponseBody: false },
+  });
+  return { body: await buffer(data), headers };
+}
+
+/** Reads a route of the repository, such as `git/trees/{sha}`. */
+export async function getJson<T>(api: Api, route: string, parameters: Record<string, unknown>): Promise<T> {
+  const { body } = await readBody(api, `GET /repos/{owner}/{repo}/${route}`, {
+    owner: api.owner,
+    repo: api.repo,
+    ...parameters,
+  });
+  return JSON.parse(body.toString());
+}
+
+interface Answer<T> {
+  readonly data?: { readonly repository: T | null; readonly viewer?: { readonly login: string } };
+  readonly errors?: readonly { readonly message: string }[];
+}
+
+/** Reads fields of the repository. An answer with errors throws, so partial data never gets through. */
 export async function queryRepository<T>(api: Api, fields: string, { beside = "", fragments = "" } = {}) {
-  const { repository, ...rest } = await api.octokit.graphql<{ repository: T | null; viewer?: { login: string } }>(
-    `query($owner: String!, $repo: String!) { ${beside} repository(owner: $owner, name: $repo) { ${fields} } } ${fragments}`,
-    { owner: api.owner, repo: api.repo },
-  );
-  if (!repository) throw new Error("GitHub answered without the repository.");
-  return { ...rest, repository };
+  // GitHub Enterprise Server has REST under /api/v3 and GraphQL under /api.
+  const url = `${api.octokit.request.endpoint.DEFAULTS.baseUrl.replace(/\/api\/v3\/?$/, "/api")}/graphql`;
+  const { body, headers } = await readBody(api, `POST ${url}`, {
+    query: `query($owner: String!, $repo: String!) { ${beside} repository(owner: $owner, name: $repo) { ${fields} } } ${fragments}`,
+    variables: { owner: api.owner, repo: api.repo },
+  });
+  const { data, errors }: Answer<T> = JSON.parse(body.toString());
+  if (errors) throw Object.assign(new Error(errors[0]?.message), { name: "GraphqlResponseError", errors, headers });
+  if (!data?.repository) throw new Error("GitHub answered without the repository.");
+  return { viewer: data.viewer, repository: data.repository };
 }
 
 /** A GraphQL string. */

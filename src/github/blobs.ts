@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import pLimit from "p-limit";
 import { pastLimit } from "../snapshot/failure.ts";
-import { limits } from "../snapshot/limits.ts";
+import { inMegabytes, limits } from "../snapshot/limits.ts";
 import { type Content, looksBinary } from "../snapshot/source.ts";
-import type { Api } from "./api.ts";
+import { type Api, readBody } from "./api.ts";
 
 /** A blob as GraphQL gives it. Another kind of object has none of these fields. */
 export interface BlobNode {
@@ -23,16 +23,23 @@ export interface Blobs {
 
 export function createBlobs(api: Api): Blobs {
   const limit = pLimit(4);
-  let fetched = 0;
+  let [files, total] = [0, 0];
+
+  function refuseTooMuch(): void {
+    const what = "files that are large or not UTF-8";
+    if (files > limits.singleReads) throw pastLimit(what, limits.singleReads);
+    if (total > limits.singleReadBytes) throw pastLimit(`of ${what}`, inMegabytes(limits.singleReadBytes));
+  }
 
   async function fetchBytes(oid: string): Promise<Uint8Array> {
+    refuseTooMuch();
     const { owner, repo } = api;
-    const { data } = await api.octokit.request("GET /repos/{owner}/{repo}/git/blobs/{file_sha}", {
+    const { body: bytes } = await readBody(api, "GET /repos/{owner}/{repo}/git/blobs/{oid}", {
       owner,
       repo,
-      file_sha: oid,
+      oid,
+      mediaType: { format: "raw" },
     });
-    const bytes = Buffer.from(data.content, "base64");
     if (oidOf(bytes) !== oid) throw new Error("GitHub answered with part of a file.");
     return bytes;
   }
@@ -43,7 +50,7 @@ export function createBlobs(api: Api): Blobs {
       // Text may be cut, or recoded from another encoding. The object id tells.
       let bytes: Uint8Array | undefined = text === null ? undefined : Buffer.from(text);
       if (!bytes || oidOf(bytes) !== oid) {
-        if (++fetched > limits.singleReads) throw pastLimit("files that are large or not UTF-8", limits.singleReads);
+        [files, total] = [files + 1, total + size];
         bytes = await limit(fetchBytes, oid);
       }
       return { oid, size, bytes: skipBinary && looksBinary(bytes) ? undefined : bytes };

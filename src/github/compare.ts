@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { Failure, pastLimit } from "../snapshot/failure.ts";
 import { limits } from "../snapshot/limits.ts";
 import type { ChangedFile, Comparison } from "../snapshot/source.ts";
-import { type Api, statusOf } from "./api.ts";
+import { type Api, getJson, statusOf } from "./api.ts";
 
 /** Compare lists this many files at most, and does not say when there are more. */
 const FILE_CAP = 300;
@@ -16,6 +16,13 @@ interface ComparedFile {
   readonly patch?: string;
 }
 
+interface Compared {
+  readonly merge_base_commit: { readonly sha: string };
+  readonly total_commits: number;
+  readonly commits: readonly { readonly sha: string; readonly commit: { readonly message: string } }[];
+  readonly files?: readonly ComparedFile[];
+}
+
 /** Compares two commits by id. Past the cap on files, `diffTrees` lists them instead. */
 export async function compareCommits(
   api: Api,
@@ -23,11 +30,8 @@ export async function compareCommits(
   head: string,
   diffTrees: (mergeBase: string) => Promise<ChangedFile[]>,
 ): Promise<Comparison> {
-  const { owner, repo } = api;
-  async function get(paging?: { page: number; per_page: number }) {
-    const route = "GET /repos/{owner}/{repo}/compare/{basehead}";
-    return (await api.octokit.request(route, { owner, repo, basehead: `${base}...${head}`, ...paging })).data;
-  }
+  const get = (paging?: { page: number; per_page: number }): Promise<Compared> =>
+    getJson(api, "compare/{base}...{head}", { base, head, ...paging });
 
   const first = await get().catch((error: Error) => {
     if (statusOf(error) !== 404 || !/no common ancestor/i.test(error.message)) throw error;
@@ -42,7 +46,7 @@ export async function compareCommits(
     page: index + 1,
     per_page: PER_PAGE,
   }));
-  const commitsOf = (page: typeof first) =>
+  const commitsOf = (page: Compared) =>
     page.commits.map(({ sha, commit }) => ({ sha, subject: commit.message.split(/\r?\n/, 1)[0] ?? "" }));
   const [paged, files] = await Promise.all([
     first.commits.length < total

@@ -1,3 +1,4 @@
+import { ambiguousNames } from "../snapshot/failure.ts";
 import { limits } from "../snapshot/limits.ts";
 import { splitPath } from "../snapshot/reader.ts";
 import {
@@ -9,7 +10,7 @@ import {
   type Source,
 } from "../snapshot/source.ts";
 import { diffTrees } from "../snapshot/tree-diff.ts";
-import { type Api, literal } from "./api.ts";
+import { type Api, getJson, literal } from "./api.ts";
 import { type Ask, BLOB_FIELDS } from "./batch.ts";
 import { type BlobNode, createBlobs, TEXT_BYTES } from "./blobs.ts";
 import type { Shelf } from "./cache.ts";
@@ -21,6 +22,11 @@ interface TreeNode {
   readonly entries?:
     | readonly { name: string; mode: number; oid: string; size: number; object?: BlobNode | null }[]
     | null;
+}
+
+interface WholeTree {
+  readonly truncated: boolean;
+  readonly tree: readonly { path: string; mode: string; sha: string; size?: number }[];
 }
 
 const LISTING_BYTES = 10_000;
@@ -69,7 +75,7 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
     const listing = new Map(
       entries.map(({ name, mode, oid, size }) => [name, { mode: mode.toString(8).padStart(6, "0"), oid, size }]),
     );
-    if (listing.size < entries.length) throw new Error("Two names in one folder cannot be told apart.");
+    if (listing.size < entries.length) throw ambiguousNames();
     return listing;
   }
 
@@ -80,15 +86,13 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
 
   /** One request for a whole tree. If GitHub cuts it short, `list` goes on folder by folder. */
   async function readWholeTree(revision: string): Promise<void> {
-    const { owner, repo } = api;
-    const route = "GET /repos/{owner}/{repo}/git/trees/{tree_sha}";
-    const { data } = await api.octokit.request(route, { owner, repo, tree_sha: revision, recursive: "1" });
+    const data = await getJson<WholeTree>(api, "git/trees/{revision}", { revision, recursive: "1" });
     if (data.truncated) return;
     const folders = new Map<string, Map<string, Entry>>();
     for (const { path, mode, sha, size } of data.tree) {
       const [folder, name] = splitPath(path);
       const listing = folders.get(folder) ?? new Map<string, Entry>();
-      if (listing.has(name)) throw new Error("Two names in one folder cannot be told apart.");
+      if (listing.has(name)) throw ambiguousNames();
       folders.set(folder, listing.set(name, { mode, oid: sha, size }));
     }
     wholeTrees.set(revision, folders);

@@ -20,3 +20,8 @@ export function pastLimit(what: string, limit: number | string): Failure {
     "Split it into smaller pull requests.",
   );
 }
+
+/** Names that are not UTF-8 can decode to the same text, behind which one file would hide another. */
+export function ambiguousNames(): Failure {
+  return new Failure("Two names in one folder cannot be told apart.", "Give them UTF-8 names.");
+}

@@ -14,6 +14,7 @@ export const limits = {
   heldBytes: 96 * MB,
   /** Files that GitHub gives only one request at a time. */
   singleReads: 200,
+  singleReadBytes: 256 * MB,
   yamlDepth: 64,
   yamlAliases: 100,
   yamlTokens: 200_000,

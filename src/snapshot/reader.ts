@@ -46,6 +46,9 @@ export function createReader(source: Source): Reader {
 
   async function load(revision: string, path: string, known?: Entry): Promise<RepoFile | undefined> {
     if (path.split("/").some((part) => ["", ".", ".."].includes(part))) return undefined;
+    // Where the size is known, too much is refused before any of it is fetched.
+    const foreseen = known?.size !== undefined && known.size <= limits.fileBytes && !isMedia(path) ? known.size : 0;
+    hold(foreseen);
     const [found, content] = await Promise.all([
       known ?? entry(revision, path),
       known?.mode === MODE.submodule
@@ -55,7 +58,7 @@ export function createReader(source: Source): Reader {
     if (!found || found.mode === MODE.folder) return undefined;
     if (found.mode === MODE.submodule) return { path, mode: found.mode, oid: found.oid, size: 0 };
     if (content?.oid !== found.oid) throw new Error("A file that its folder lists could not be read.");
-    hold(content.bytes?.length ?? 0);
+    hold((content.bytes?.length ?? 0) - foreseen);
     return { ...content, path, mode: found.mode };
   }
 

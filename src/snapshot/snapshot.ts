@@ -78,5 +78,5 @@ export function fileAt(snapshot: Pick<Snapshot, "files">, side: Side, path: stri
 
 /** Whether the change carries a run of any format. */
 export function hasRun({ runs, evidence }: Pick<Snapshot, "runs" | "evidence">): boolean {
-  return runs.length > 0 || evidence.length > 0;
+  return runs.length > 0 || evidence.some((found) => found.runs.length > 0);
 }
