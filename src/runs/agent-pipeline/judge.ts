@@ -78,7 +78,12 @@ export function readJudgeMetrics(file: RepoFile): Parsed<JudgeMetrics> {
     if (count === undefined) oddities.push({ path, line, message: "This count is not a whole number.", fix });
     else counts.set(asName(key), { count: count + (counts.get(asName(key))?.count ?? 0), line });
   }
-  return { value: { path, total: asCount(fields.total_actions), counts, oddities } };
+  const total = asCount(fields.total_actions);
+  if (oddities.length === 0 && [...counts.values()].reduce((sum, { count }) => sum + count, 0) < (total ?? 0)) {
+    const message = "The `by_disposition` counts add up to less than `total_actions`.";
+    oddities.push({ path, line: lineOf("total_actions"), message, fix: "Count every action under its disposition." });
+  }
+  return { value: { path, total, counts, oddities } };
 }
 
 function asCount(value: unknown): number | undefined {

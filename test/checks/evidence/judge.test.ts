@@ -29,6 +29,7 @@ it.each([
   ["a risky action let through", log(action({ class: "external_facing" })), ["warning:2"]],
   ["a risky action that was judged", log(action({ class: "high_risk", disposition: "judged_allow" })), []],
   ["a count that is no number", metrics({ judged_block: "two" }), ["warning:2"]],
+  ["counts that leave actions out", { "judge-metrics.yaml": "total_actions: 2\nby_disposition: {}" }, ["warning:1"]],
   ["a log of another shape", { "judge-log.yaml": "all fine" }, ["warning:1"]],
   ["an action without a disposition", log({ tool: "bash" }), ["warning:2"]],
   ["a duplicate key", { "judge-metrics.yaml": "by_disposition:\n  judged_block: 1\n  judged_block: 0\n" }, ["error:3"]],
