@@ -80,10 +80,8 @@ async function gate(service: Service, job: PullJob, octokit: Octokit): Promise<R
   const again: PullJob = { ...repository, kind: "pull", number, since };
   if (otherQueueHeads.length > 0) return { job: { ...again, expected, queueHeads: otherQueueHeads }, delay: 0 };
   if (!expected || !head || head === expected.head || expected.looks >= MAX_LOOKS) return undefined;
-  return {
-    job: { ...again, expected: { ...expected, looks: expected.looks + 1 } },
-    delay: settings.firstRetry * 3 ** expected.looks,
-  };
+  const delay = settings.firstRetry * 3 ** expected.looks;
+  return { job: { ...again, since: Date.now() + delay, expected: { ...expected, looks: expected.looks + 1 } }, delay };
 }
 
 async function findPullRequests({ ciNames, queue }: Service, job: CommitJob, octokit: Octokit): Promise<void> {

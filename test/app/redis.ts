@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { Redis } from "ioredis";
 
 export const redisUrl = process.env.REDIS_URL;
@@ -23,4 +25,27 @@ export async function deleteKeys(prefix, keys) {
   const redis = new Redis(redisUrl);
   await redis.del(doomed);
   redis.disconnect();
+}
+
+/** A way to Redis that a test can cut and mend. */
+export async function startLink(onEnd) {
+  const target = new URL(redisUrl);
+  const sockets = new Set();
+  const proxy = createServer((near) => {
+    const far = connect(Number(target.port || 6379), target.hostname);
+    for (const socket of [near, far]) sockets.add(socket.on("error", () => {}));
+    near.pipe(far).pipe(near);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const { port } = proxy.address();
+  function cut() {
+    proxy.close();
+    for (const socket of sockets) socket.destroy();
+  }
+  onEnd(cut);
+  return {
+    url: Object.assign(new URL(redisUrl), { host: `127.0.0.1:${port}` }).href,
+    cut,
+    mend: () => proxy.listen(port, "127.0.0.1"),
+  };
 }

@@ -1,14 +1,14 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { shareRungate, startRungate } from "../support/harness.ts";
 import { buildDirectory, readProjectYaml } from "../support/project.ts";
 import { baseFiles, finished } from "../support/runs.ts";
-import { privatePrefix, redisUrl } from "./redis.ts";
+import { privatePrefix, redisUrl, startLink } from "./redis.ts";
 
 const until = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 20 });
 
@@ -162,32 +162,23 @@ it("on SIGTERM says that it is not ready, finishes its queue and exits with 0", 
 });
 
 it.skipIf(!redisUrl)("acknowledges nothing while Redis is away, and catches up when it is back", async () => {
-  const target = new URL(redisUrl);
-  const sockets = new Set();
-  const proxy = createServer((near) => {
-    const far = connect(Number(target.port || 6379), target.hostname);
-    for (const socket of [near, far]) sockets.add(socket.on("error", () => {}));
-    near.pipe(far).pipe(near);
-  });
-  const cut = () => {
-    proxy.close();
-    for (const socket of sockets) socket.destroy();
+  const link = await startLink(onTestFinished);
+  const env = {
+    REDIS_URL: link.url,
+    RUNGATE_REDIS_PREFIX: privatePrefix(onTestFinished),
+    RUNGATE_CATCH_UP_SECONDS: "0.5",
   };
-  onTestFinished(cut);
-  const port = await listen(proxy);
-  const REDIS_URL = Object.assign(new URL(redisUrl), { host: `127.0.0.1:${port}` }).href;
-  const env = { REDIS_URL, RUNGATE_REDIS_PREFIX: privatePrefix(onTestFinished), RUNGATE_CATCH_UP_SECONDS: "0.5" };
   const rungate = await startRungate({ via: "app", app: { env } });
   const [server] = rungate.servers;
 
-  cut();
+  link.cut();
   await until(async () => expect((await fetch(`${server.url}/readyz`)).status).toBe(503));
   const pull = await rungate.repository(baseFiles).open(finished, { wait: false });
   await rungate.github.deliveries.settled();
   expect(rungate.github.deliveries.log.find(({ event }) => event.name === "pull_request").status).toBe(503);
   for (const path of ["healthz", "metrics"]) expect((await fetch(`${server.url}/${path}`)).status).toBe(200);
 
-  proxy.listen(port, "127.0.0.1");
+  link.mend();
   await until(() => expect(pull.verdict()).toBe("WAITING"));
   expect(await server.stop("SIGTERM")).toBe(0);
 });

@@ -1,4 +1,5 @@
-import { CONFIG_PATH } from "../../config/parse.ts";
+import type { BlobNode } from "../../github/blobs.ts";
+import { CONFIG_FIELD, ciNamesIn, configOf } from "../../github/look-up.ts";
 import type { Octokit } from "../clients.ts";
 import type { Repository } from "../job.ts";
 
@@ -31,6 +32,8 @@ export interface Listing {
   repository: Repository;
   /** The object ids of the default branch's configuration and pipelines. Empty where it has neither. */
   rules: string;
+  /** The checks that `auto_promote.ci` names. */
+  ci: readonly string[];
   pulls: Glance[];
 }
 
@@ -41,7 +44,7 @@ interface Wanted {
 }
 
 interface Page {
-  config: { oid: string } | null;
+  config: BlobNode | null;
   pipelines: { oid: string } | null;
   pullRequests: Nodes<Glance> & { pageInfo: { hasNextPage: boolean; endCursor: string } };
 }
@@ -67,6 +70,7 @@ export async function* listOpenPulls(octokit: Octokit, repositories: Repository[
     for (const [index, { repository }] of batch.entries()) {
       let page = pages[index];
       const rules = [page?.config?.oid, page?.pipelines?.oid].join("");
+      const config = await configOf({ octokit, ...repository }, page?.config ?? null);
       const pulls: Glance[] = [];
       while (page) {
         const { nodes, pageInfo } = page.pullRequests;
@@ -74,7 +78,7 @@ export async function* listOpenPulls(octokit: Octokit, repositories: Repository[
         if (!pageInfo.hasNextPage) break;
         [page] = await readPages(octokit, [{ repository, count: PULLS_A_QUERY }], pageInfo.endCursor);
       }
-      yield { repository, rules, pulls };
+      yield { repository, rules, ci: ciNamesIn(config), pulls };
     }
   }
 }
@@ -109,7 +113,7 @@ async function readPages(octokit: Octokit, batch: Wanted[], after?: string): Pro
   const fields = batch.map(
     ({ repository, count }, index) => `
     ${aliasOf(repository, index)} {
-      config: object(expression: "HEAD:${CONFIG_PATH}") { oid }
+      ${CONFIG_FIELD}
       pipelines: object(expression: "HEAD:.pipelines") { oid }
       pullRequests(states: OPEN, first: ${count}, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) {
         pageInfo { hasNextPage endCursor }

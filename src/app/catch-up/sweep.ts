@@ -32,23 +32,23 @@ export async function sweep(
 }
 
 async function queueChanged(service: Service, listing: Listing, room: number, rulesChanged: boolean): Promise<number> {
-  const { store, queue, ciNames, appId } = service;
-  const { repository, rules, pulls } = listing;
-  const ci = await ciNames.known(repository);
+  const { store, queue, appId } = service;
+  const { repository, rules, ci, pulls } = listing;
   const before: Record<number, string> = JSON.parse((await store.get(keyOf(repository))) ?? "{}");
   const after: Record<number, string> = {};
   let queued = 0;
   for (const pull of pulls) {
     const results = resultsOf(pull);
     const verdict = results.findLast(({ checkSuite }) => checkSuite?.app?.databaseId === appId);
-    const namedCi = results.filter(
-      (result) => result !== verdict && (ci?.includes(result.name ?? result.context ?? "") ?? true),
-    );
+    const namedCi = results.filter(({ name, context }) => ci.includes(name ?? context ?? ""));
     const digest = digestOf(pull, rules, verdict, namedCi);
     const { number } = pull;
     const settled = before[number] ? before[number] === digest : !rulesChanged && isDormant(pull, rules, verdict);
     if (!settled) {
-      if (queued === room) continue;
+      if (queued === room) {
+        after[number] = "behind";
+        continue;
+      }
       queued += 1;
       const queueHead = pull.mergeQueueEntry?.headCommit?.oid;
       await queue.add({

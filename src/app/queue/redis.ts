@@ -27,7 +27,7 @@ const MAX_TAKEOVERS = 5;
 
 export async function openRedis(options: RedisOptions): Promise<Backend> {
   const redis = await connect(options);
-  const { queue, close } = createQueue(redis, options);
+  const { queue, close } = await openQueue(redis, options);
   return {
     queue,
     store: createStore(redis, options.prefix),
@@ -40,7 +40,12 @@ export async function openRedis(options: RedisOptions): Promise<Backend> {
 
 async function connect({ url, log }: RedisOptions): Promise<Redis> {
   // While Redis is away a command fails at once, so that no webhook is acknowledged without being queued.
-  const redis = new Redis(url, { lazyConnect: true, enableOfflineQueue: false, commandTimeout: COMMAND_TIMEOUT });
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    enableOfflineQueue: false,
+    commandTimeout: COMMAND_TIMEOUT,
+    keepAlive: 10_000,
+  });
   let reason = "no answer";
   redis.on("error", (error: Fault) => {
     reason = error.code ?? /^[A-Z]+\b/.exec(error.message)?.[0] ?? reason;
@@ -55,7 +60,7 @@ async function connect({ url, log }: RedisOptions): Promise<Redis> {
   return redis;
 }
 
-function createQueue(redis: Redis, options: RedisOptions): { queue: Queue; close(): Promise<void> } {
+async function openQueue(redis: Redis, options: RedisOptions): Promise<{ queue: Queue; close(): Promise<void> }> {
   const { prefix, workers, lease, log } = options;
   const turns = `${prefix}:turns`;
   const messages = new BullQueue<Message>(NAME, {
@@ -65,6 +70,8 @@ function createQueue(redis: Redis, options: RedisOptions): { queue: Queue; close
     defaultJobOptions: { removeOnComplete: true, removeOnFail: true, attempts: 10, backoff: 1000 },
   });
   const workerRedis = redis.duplicate({
+    // BullMQ never tries again if a lazy connection fails the first time.
+    lazyConnect: false,
     enableOfflineQueue: true,
     commandTimeout: undefined,
     maxRetriesPerRequest: null,
@@ -76,6 +83,7 @@ function createQueue(redis: Redis, options: RedisOptions): { queue: Queue; close
   }
   messages.on("error", onError);
   workerRedis.on("error", onError);
+  await messages.waitUntilReady();
 
   function placesOf(key: string): { inbox: string; hand: string; delayed: string } {
     return { inbox: `${prefix}:inbox:${key}`, hand: `${prefix}:hand:${key}`, delayed: `${prefix}:retry:${key}` };

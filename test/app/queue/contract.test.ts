@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { createLog } from "../../../src/app/log.ts";
 import { openMemory } from "../../../src/app/queue/memory.ts";
 import { openRedis } from "../../../src/app/queue/redis.ts";
-import { deleteKeys, keysUnder, privatePrefix, redisUrl } from "../redis.ts";
+import { deleteKeys, keysUnder, privatePrefix, redisUrl, startLink } from "../redis.ts";
 
 const HOUR = 3_600_000;
 
@@ -27,8 +27,8 @@ function byHand(...queues) {
   return { runs, started: (count) => until(() => expect(runs).toHaveLength(count)) };
 }
 
-async function replica(workers, prefix = privatePrefix(onTestFinished), lease = 30_000) {
-  const backend = await openRedis({ url: redisUrl, prefix, workers, lease, log: createLog("silent") });
+async function replica(workers, prefix = privatePrefix(onTestFinished), lease = 30_000, url = redisUrl) {
+  const backend = await openRedis({ url, prefix, workers, lease, log: createLog("silent") });
   onTestFinished(backend.close);
   return backend;
 }
@@ -200,6 +200,17 @@ describe.skipIf(!redisUrl)("replicas on one Redis", () => {
     const prefix = privatePrefix(onTestFinished);
     await expectOrderly([(await replica(4, prefix)).queue, (await replica(4, prefix)).queue]);
     expect((await keysUnder(prefix)).filter((key) => /:(inbox|hand|retry|de):/.test(key))).toEqual([]);
+  });
+
+  it("start working when Redis returns, though it went away just as they started", async () => {
+    const link = await startLink(onTestFinished);
+    const { queue } = await replica(1, privatePrefix(onTestFinished), 30_000, link.url);
+    link.cut();
+    const { started } = byHand(queue);
+    await until(() => expect(queue.depth()).rejects.toThrow());
+    link.mend();
+    await until(() => queue.add(pull(1)));
+    await started(1);
   });
 
   it("take over a dead replica's job with its re-run, and the events since", async () => {
