@@ -27,7 +27,7 @@ export interface JudgeMetrics {
 
 /** A tool's, class's or disposition's name, however it is spelt. */
 export function asName(value: unknown): string {
-  return asText(value).toLowerCase().replace(/[ -]/g, "_");
+  return asText(value).normalize("NFKC").toLowerCase().replace(/\.$/, "").replace(/[ -]/g, "_");
 }
 
 export function readJudgeLog(file: RepoFile): Parsed<JudgeLog> {

@@ -43,6 +43,7 @@ it.each([
   [{ arguments: "deploy live && WIPE disk" }, "high_risk"],
   [{ tool: "Bash", arguments: { command: "deploy live" } }, "external_facing"],
   [{ tool: "editor", arguments: "deploy live" }, undefined],
+  [{ tool: "Ｓend mail." }, "external_facing"],
   [{ tool: "send_mail" }, "external_facing"],
 ])("classes %j by the base's rules as %s", async (fields, expected) => {
   const rules = classing({
