@@ -1,8 +1,9 @@
 import { defaultBase } from "../git/default-base.ts";
 import { openRepository } from "../git/source.ts";
-import { MODE } from "../snapshot/source.ts";
+import { readText } from "../runs/text.ts";
+import { createReader } from "../snapshot/reader.ts";
 import { readArguments } from "./arguments.ts";
-import { activeRuns, type Branch, isClosed, textAt } from "./hook/active-runs.ts";
+import { activeRuns, type Branch, isClosed } from "./hook/active-runs.ts";
 import { type EditedFile, locate } from "./hook/edited-file.ts";
 import { EDITING_TOOLS } from "./hook/tools.ts";
 import { complain, print, type Shell } from "./shell.ts";
@@ -57,30 +58,34 @@ async function readCall({ stdin }: Shell): Promise<ToolCall> {
 
 async function judge({ root, path }: EditedFile): Promise<string | undefined> {
   const repository = openRepository(root);
-  const finding = defaultBase(repository)
-    .catch(() => repository.resolve("HEAD"))
-    .finally(repository.close);
-  const branch = { root, base: await finding };
+  try {
+    const base = await defaultBase(repository).catch(() => repository.resolve("HEAD"));
+    const reader = createReader(repository.source);
+    return await judgeOn({ root, base, onBase: async (file) => (base ? reader.file(base, file) : undefined) }, path);
+  } finally {
+    repository.close();
+  }
+}
 
+async function judgeOn(branch: Branch, path: string): Promise<string | undefined> {
   // Any edit in an open run's folder makes it one of the change's runs, so a new run can always be started.
   const [top, id, name] = path.split("/");
   if (top === RUNS_FOLDER && name && !(await isClosed(branch, `${top}/${id}`))) return undefined;
 
+  // The YAML parser loads while git works.
   const [folders, { objectionTo }] = await Promise.all([
     activeRuns(branch, RUNS_FOLDER),
     import("./hook/objection.ts"),
   ]);
-  const reason = await objectionTo(path, root, folders);
+  const reason = await objectionTo(path, branch.root, folders);
   return reason && (await isEnforced(branch)) ? reason : undefined;
 }
 
 /** The hook is never stricter than the check that it anticipates. */
-async function isEnforced({ root, base }: Branch): Promise<boolean> {
-  const path = ".github/rungate.yml";
-  const text = base && (await textAt(root, base, path));
-  if (!text?.includes("allowed-paths")) return true;
+async function isEnforced(branch: Branch): Promise<boolean> {
+  const file = await branch.onBase(".github/rungate.yml");
+  // Parsing the configuration loads every check.
+  if (!file || !readText(file).value?.includes("allowed-paths")) return true;
   const { parseConfig } = await import("../config/parse.ts");
-  const bytes = Buffer.from(text);
-  const { value } = parseConfig({ path, mode: MODE.file, oid: "", size: bytes.length, bytes });
-  return (value?.checks["allowed-paths"]?.level ?? "error") === "error";
+  return (parseConfig(file).value?.checks["allowed-paths"]?.level ?? "error") === "error";
 }

@@ -11,7 +11,7 @@ import { gitignoreSteps } from "./init/gitignore.ts";
 import { apply, type Step, vetted, writes } from "./init/step.ts";
 import { printLines, type Shell } from "./shell.ts";
 import { type Survey, survey } from "./survey.ts";
-import { PLACEHOLDER_ACTION } from "./workflows.ts";
+import { follows, PLACEHOLDER_ACTION, RELAY_NAME } from "./workflows.ts";
 
 const DONE = { create: "created", update: "updated", append: "added to", keep: "kept", unchanged: "unchanged" };
 const WOULD = { ...DONE, create: "would create", update: "would update", append: "would add to", keep: "would keep" };
@@ -103,10 +103,12 @@ async function notes({ root, config, ciChecks }: Survey): Promise<string[]> {
 
 async function stepsLeft({ via }: Answers, after: Survey, steps: readonly Step[]): Promise<string[]> {
   const { root, gate } = after;
+  const relay = after.workflows.find(({ name }) => name === RELAY_NAME);
   const paths = steps.filter(writes).map(({ path }) => pathFrom(root, realPath(join(root, path))) ?? path);
   const ignored = await Promise.all(paths.map((path) => ignoringRule(root, path)));
   const toAdd = paths.filter((_, index) => !ignored[index]).join(" ");
   return [
+    relay && (via === "app" || (gate && !follows(gate, relay))) && `Delete ${relay.path}, which no workflow needs.`,
     via === "app" && gate && `Delete ${gate.path}, or the App and the Action will both gate.`,
     via === "app" && "Start the App with `rungate serve`, and install it on this repository.",
     via !== "app" &&

@@ -4,6 +4,7 @@ import { yamlFilesIn } from "./checkout.ts";
 
 export const WORKFLOWS_FOLDER = ".github/workflows";
 export const PLACEHOLDER_ACTION = "rungate/rungate@v1";
+export const RELAY_NAME = "Rungate relay";
 
 type Mapping = Readonly<Record<string, unknown>>;
 

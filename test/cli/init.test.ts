@@ -46,6 +46,12 @@ describe("rungate init", () => {
     expect(parse(direct.read(MAIN)).on).toHaveProperty("pull_request");
   });
 
+  it.each(["--direct", "--app"])("names the relay that a switch to %s leaves behind", async (flag) => {
+    const repo = checkout();
+    expect((await repo.rungate(["init"])).stdout).not.toContain("Delete");
+    expect((await repo.rungate(["init", flag])).stdout).toContain(`Delete ${RELAY}`);
+  });
+
   it("works from a subfolder", async () => {
     const repo = checkout({ "src/a.ts": "" });
     await repo.rungate(["init"], { cwd: "src" });

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { git } from "../../git/git.ts";
-import { namesIn, statOf, workingText } from "../checkout.ts";
+import { readText } from "../../runs/text.ts";
+import type { RepoFile } from "../../snapshot/snapshot.ts";
+import { namesIn, statOf, workingFile } from "../checkout.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 const DECISION = "manager-decision.md";
@@ -9,21 +11,23 @@ const DECISION = "manager-decision.md";
 export interface Branch {
   readonly root: string;
   readonly base?: string;
+  onBase(path: string): Promise<RepoFile | undefined>;
 }
 
 /** The folders of the runs that are being worked on: those that the pull request would carry if git ignored none. */
 export async function activeRuns(branch: Branch, runs: string): Promise<string[]> {
   const { root, base } = branch;
-  const folders = async (args: string[]): Promise<Set<string>> => {
-    const paths = (await git([...args, "-z", "--", runs], { cwd: root })).split("\0");
-    return new Set(paths.map((path) => path.split("/", 2).join("/")));
-  };
-  const since = (commit: string): string[] => ["diff", "--name-only", "--no-renames", "--diff-filter=d", commit];
-  const [tracked, untracked, changed] = await Promise.all([
-    folders(["ls-files"]),
-    folders(["ls-files", "--others", "--exclude-standard"]),
-    base ? folders([...since(base), "--merge-base"]).catch(() => folders(since("HEAD"))) : folders(["ls-files"]),
+  const list = async (args: string[]): Promise<string[]> =>
+    (await git([...args, "-z", "--", runs], { cwd: root })).split("\0");
+  const diff = ["diff", "--name-only", "--no-renames", "--diff-filter=d"];
+  const [tagged, differing] = await Promise.all([
+    list(["ls-files", "-t", "--cached", "--others", "--exclude-standard"]),
+    // A shallow clone may lack the merge base.
+    base ? list([...diff, "--merge-base", base]).catch(() => list([...diff, "HEAD"])) : undefined,
   ]);
+  const tracked = foldersOf(tagged.filter((line) => !line.startsWith("?")).map((line) => line.slice(2)));
+  const untracked = foldersOf(tagged.filter((line) => line.startsWith("?")).map((line) => line.slice(2)));
+  const changed = differing ? foldersOf(differing) : tracked;
 
   const all = namesIn(root, runs)
     .map((id) => `${runs}/${id}`)
@@ -34,7 +38,7 @@ export async function activeRuns(branch: Branch, runs: string): Promise<string[]
     .filter((folder) => !tracked.has(folder) && !untracked.has(folder))
     .map((folder) => ({ folder, written: lastWritten(root, folder) }))
     .sort((a, b) => b.written - a.written || (a.folder < b.folder ? 1 : -1));
-  const isFinished = newestIgnored && (await promotes(workingText(root, `${newestIgnored.folder}/${DECISION}`)));
+  const isFinished = newestIgnored && (await promotes(workingFile(root, `${newestIgnored.folder}/${DECISION}`)));
 
   const candidates = newestIgnored && !isFinished ? [...touched, newestIgnored.folder] : touched;
   const inactive = await Promise.all(
@@ -46,18 +50,18 @@ export async function activeRuns(branch: Branch, runs: string): Promise<string[]
   return candidates.filter((_, index) => !inactive[index]);
 }
 
-export async function isClosed({ root, base }: Branch, folder: string): Promise<boolean> {
-  return promotes(base && (await textAt(root, base, `${folder}/${DECISION}`)));
+export async function isClosed(branch: Branch, folder: string): Promise<boolean> {
+  return promotes(await branch.onBase(`${folder}/${DECISION}`));
 }
 
-export function textAt(root: string, commit: string, path: string): Promise<string | undefined> {
-  return git(["cat-file", "blob", `${commit}:${path}`], { cwd: root }).catch(() => undefined);
+function foldersOf(paths: readonly string[]): Set<string> {
+  return new Set(paths.map((path) => path.split("/", 2).join("/")));
 }
 
-async function promotes(decision: string | undefined): Promise<boolean> {
-  if (!decision) return false;
+async function promotes(file: RepoFile | undefined): Promise<boolean> {
+  if (!file) return false;
   const { readDecision } = await import("../../runs/agent-pipeline/decision.ts");
-  return readDecision({ path: DECISION, text: decision })?.decision === "PROMOTE";
+  return readDecision({ path: file.path, text: readText(file).value ?? "" })?.decision === "PROMOTE";
 }
 
 /** Never committed, and not written to for a day nor since this branch left the default one. */

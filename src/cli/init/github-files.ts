@@ -7,7 +7,7 @@ import { workingText } from "../checkout.ts";
 import { checksNamed, exactNames } from "../ci-checks.ts";
 import type { Survey } from "../survey.ts";
 import { fill, yamlList, yamlText } from "../template.ts";
-import { asPattern, PLACEHOLDER_ACTION, WORKFLOWS_FOLDER } from "../workflows.ts";
+import { asPattern, PLACEHOLDER_ACTION, RELAY_NAME, WORKFLOWS_FOLDER } from "../workflows.ts";
 import { type Answers, presentAnswers } from "./answers.ts";
 import { type Step, writeStep } from "./step.ts";
 
@@ -29,11 +29,11 @@ export function githubSteps(answers: Answers, found: Survey): Step[] {
     found.gate && "It has your edits; `rungate doctor` checks them.",
   ];
   const gate = writeStep(path, wanted, text, isOurs, advice.find(Boolean) || undefined);
-  const waitsForRelay = gate.action === "keep" ? text?.includes("Rungate relay") : answers.via === "relay";
+  const waitsForRelay = gate.action === "keep" ? text?.includes(RELAY_NAME) : answers.via === "relay";
   if (!waitsForRelay) return [config, gate];
 
   const relay =
-    found.workflows.find(({ name }) => name === "Rungate relay")?.path ?? `${WORKFLOWS_FOLDER}/rungate-relay.yml`;
+    found.workflows.find(({ name }) => name === RELAY_NAME)?.path ?? `${WORKFLOWS_FOLDER}/rungate-relay.yml`;
   return [config, gate, writeStep(relay, relayWorkflow, workingText(found.root, relay), false)];
 }
 
