@@ -19,6 +19,9 @@ const embedText: Plugin = {
   },
 };
 
+/** Only secretlint's rule for PKCS #12 files loads this, and `secrets` does not call that rule. */
+const UNUSED_RULE = /secretlint-rule-preset-recommend[\\/]module[\\/]index-/;
+
 const targets = {
   command: {
     input: { rungate: "src/cli/main.ts" },
@@ -34,7 +37,7 @@ for (const [name, { input, dir, external }] of Object.entries(targets)) {
   await build({
     cwd: root,
     input,
-    external,
+    external: [...external, UNUSED_RULE],
     platform: "node",
     plugins: [embedText],
     transform: { target: "node20.20" },

@@ -1,5 +1,5 @@
 import type { Fault, Outcome } from "./check.ts";
-import { quote } from "./scope/quote.ts";
+import { quote } from "./quote.ts";
 
 export interface Place {
   readonly path: string;

@@ -2,7 +2,6 @@ import { type Document, documentOf } from "../../runs/agent-pipeline/document.ts
 import type { Run } from "../../runs/agent-pipeline/run.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import { eachRun, type Fault, type Outcome } from "../check.ts";
-import { quote } from "../scope/quote.ts";
 
 export const MOST_LISTED = 20;
 
@@ -33,11 +32,4 @@ export function firstFew<T>(entries: readonly T[], toFault: (entry: T) => Fault)
     const isCut = index === MOST_LISTED - 1 && entries.length > MOST_LISTED;
     return isCut ? { ...fault, message: `${fault.message} More like it follow.` } : fault;
   });
-}
-
-/** Quotes whole words only: half a credential would not be recognised when the output is redacted. */
-export function excerpt(text: string): string {
-  const LONGEST = 78;
-  const spaced = text.replace(/\s+/g, " ").trim();
-  return quote(spaced.length <= LONGEST ? spaced : `${spaced.slice(0, spaced.lastIndexOf(" ", LONGEST) + 1)}…`);
 }

@@ -1,6 +1,7 @@
 import { caveatsOf } from "../../runs/agent-pipeline/caveats.ts";
 import { type Check, eachRun } from "../check.ts";
-import { excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, warning } from "./artifact.ts";
 
 export const caveats: Check = {
   id: "caveats",
@@ -12,7 +13,7 @@ export const caveats: Check = {
         ...firstFew(open, ({ path, line, text }) => ({
           path,
           line,
-          message: `This caveat is still open: ${excerpt(text)}.`,
+          message: `This caveat is still open: ${quote(text)}.`,
           fix: "Resolve it, or start the bullet with `INTENTIONAL DEFERRAL:` and say why it can wait.",
         })),
         ...firstFew(unread, (problem) => ({ ...problem, message: `${problem.message} Its caveats were not read.` })),

@@ -3,7 +3,8 @@ import type { Document } from "../../runs/agent-pipeline/document.ts";
 import type { Run } from "../../runs/agent-pipeline/run.ts";
 import { logOf, stageKey } from "../../runs/agent-pipeline/run-log.ts";
 import { type Check, combine, eachRun, type Fault, type Outcome } from "../check.ts";
-import { excerpt, firstFew, MOST_LISTED, warning, withArtifact } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, MOST_LISTED, warning, withArtifact } from "./artifact.ts";
 
 const STOPS = [
   "human_approval_gate",
@@ -48,11 +49,11 @@ function stopFault(written: string, state: ControlState, run: Run): Fault | unde
   const stop = written.toLowerCase();
   const stage = state.get("current_stage")?.text ?? "";
   const isCurrent = (name: string): boolean => stageKey(name) === stageKey(stage);
-  const where = stage ? `the stage ${excerpt(stage)}` : "an unnamed stage";
+  const where = stage ? `the stage ${quote(stage)}` : "an unnamed stage";
   if (stop === "none") return continuationFault(state);
   if (!STOPS.includes(stop)) {
     return {
-      message: `${written ? excerpt(written) : "An empty `stop_condition`"} is no reason for a run to stop.`,
+      message: `${written ? quote(written) : "An empty `stop_condition`"} is no reason for a run to stop.`,
       fix: `Carry on with the run and write \`none\`, or give one of ${STOPS.map((name) => `\`${name}\``).join(", ")}.`,
     };
   }

@@ -2,7 +2,8 @@ import { addsUp, type CountFormat, isWhole, type Statement, worstOf } from "../.
 import type { Document } from "../../runs/agent-pipeline/document.ts";
 import { readMarked } from "../../runs/agent-pipeline/listed.ts";
 import type { Fault } from "../check.ts";
-import { excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, warning } from "./artifact.ts";
 
 export interface CountLine extends CountFormat {
   readonly example: string;
@@ -43,7 +44,7 @@ export function findingsOf(
   return firstFew(readMarked(document, severity), ({ line, text }) => ({
     path,
     line,
-    message: `The report lists a ${severity} finding that it does not count: ${excerpt(text)}.`,
+    message: `The report lists a ${severity} finding that it does not count: ${quote(text)}.`,
     fix,
   }));
 }

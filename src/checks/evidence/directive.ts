@@ -3,7 +3,8 @@ import { pathIn, type Run } from "../../runs/agent-pipeline/run.ts";
 import { logOf, stageKey } from "../../runs/agent-pipeline/run-log.ts";
 import { digestsOf } from "../../runs/digest.ts";
 import { type Check, combine, type Fault, type Outcome } from "../check.ts";
-import { excerpt, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { warning } from "./artifact.ts";
 
 export const directive: Check = {
   id: "directive",
@@ -21,7 +22,7 @@ async function checkRun(run: Run): Promise<Outcome> {
       warning({
         path,
         line,
-        message: `\`${name}\` is not what the directive pre-approved${field ? `: ${excerpt(field)} differs` : ""}.`,
+        message: `\`${name}\` is not what the directive pre-approved${field ? `: ${quote(field)} differs` : ""}.`,
         fix: "Make it equal to the directive's copy, or have a person approve the gates.",
       }),
     ),
@@ -70,7 +71,7 @@ function unmetAssertions(path: string, state: DirectiveState): Fault[] {
         severity: "notice" as const,
         path,
         line,
-        message: `The assertion ${excerpt(id)} does not hold: ${reason}.`,
+        message: `The assertion ${quote(id)} does not hold: ${reason}.`,
         fix: `Meet the assertion, or have a person approve the ${gate === "plan" ? "`plan`" : "last"} gate.`,
       })),
   );

@@ -2,7 +2,8 @@ import { readCounts, worstOf } from "../../runs/agent-pipeline/counts.ts";
 import { proseOf } from "../../runs/agent-pipeline/document.ts";
 import type { Line } from "../../snapshot/snapshot.ts";
 import type { Check } from "../check.ts";
-import { eachArtifact, excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { eachArtifact, firstFew, warning } from "./artifact.ts";
 import { type CountLine, requireCounts, requireSums } from "./count-line.ts";
 
 const CHECKLIST: CountLine = {
@@ -41,7 +42,7 @@ export const executeReadiness: Check = {
         ...firstFew(unticked, ({ line, text }) => ({
           path,
           line,
-          message: `This item is not ticked: ${excerpt(text.slice(text.indexOf("]") + 1) || "[ ]")}.`,
+          message: `This item is not ticked: ${quote(text.slice(text.indexOf("]") + 1) || "[ ]")}.`,
           fix: "Finish it and tick it, or count it as deferred and take its box away.",
         })),
         ...firstFew(unclear, ({ line }) =>

@@ -5,7 +5,8 @@ import { artifactOf, missingArtifacts, type Run } from "../../runs/agent-pipelin
 import { finishesWithin } from "../../runs/time-limit.ts";
 import { fileAt, type RepoFile, type Snapshot } from "../../snapshot/snapshot.ts";
 import { type Check, eachRun, type Fault, type Outcome } from "../check.ts";
-import { excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, warning } from "./artifact.ts";
 
 const FILES = ["judge-log.yaml", "judge-metrics.yaml"];
 const BLOCKS = ["judged_block", "human_blocked"];
@@ -60,7 +61,7 @@ function disagreement({ actions, oddities }: JudgeLog, metrics: JudgeMetrics): F
   for (const { disposition } of actions) logged.set(disposition, (logged.get(disposition) ?? 0) + 1);
   const differing = [
     ...[...new Set([...logged.keys(), ...metrics.counts.keys()])].map((name) => ({
-      what: /^[a-z_]{1,30}$/.test(name) ? excerpt(name) : "one disposition",
+      what: /^[a-z_]{1,30}$/.test(name) ? quote(name) : "one disposition",
       line: metrics.counts.get(name)?.line ?? 1,
       counted: metrics.counts.get(name)?.count ?? 0,
       found: logged.get(name) ?? 0,

@@ -3,7 +3,8 @@ import { logOf, stageKey } from "../../runs/agent-pipeline/run-log.ts";
 import { isMedia } from "../../snapshot/reader.ts";
 import { isRegularFile } from "../../snapshot/source.ts";
 import { type Check, eachRun, type Fault } from "../check.ts";
-import { excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, warning } from "./artifact.ts";
 
 /** Artifacts whose own check reports it when they cannot be read. */
 const CHECKED_ELSEWHERE = new Set([
@@ -49,7 +50,7 @@ function definitionFaults(run: Run): Fault[] {
   const unknown = warning({
     path: pathIn(run, "manifest.yaml"),
     line: run.manifest.value?.lineOf("type"),
-    message: `This repository has no pipeline ${excerpt(unknownType)}, so the run is held to the stages of \`feature\`.`,
+    message: `This repository has no pipeline ${quote(unknownType)}, so the run is held to the stages of \`feature\`.`,
     fix: "Set `type` to a pipeline that the repository has, or define this one in `.pipelines/` on the base branch.",
   });
   return [...faults, unknown];
@@ -69,7 +70,7 @@ function failedStages(run: Run): Fault[] {
     warning({
       path: pathIn(run, "run.log"),
       line,
-      message: `The last log entry for the stage ${excerpt(stage)} is ${status}.`,
+      message: `The last log entry for the stage ${quote(stage)} is ${status}.`,
       fix: "Run the stage again until it completes, and commit the log.",
     }),
   );

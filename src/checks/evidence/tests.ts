@@ -3,7 +3,8 @@ import type { Run } from "../../runs/agent-pipeline/run.ts";
 import { readTestResults } from "../../runs/agent-pipeline/test-results.ts";
 import { createMatcher } from "../../runs/path-matcher.ts";
 import { type Check, eachRun } from "../check.ts";
-import { excerpt, firstFew, warning, withArtifact } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { firstFew, warning, withArtifact } from "./artifact.ts";
 
 const REPORT = "implementation-report.md";
 
@@ -24,7 +25,7 @@ export const tests: Check = {
           warning({
             path,
             line,
-            message: `The report shows failing tests: ${excerpt(text)}.`,
+            message: `The report shows failing tests: ${quote(text)}.`,
             fix: "Make them pass and report the last run only. Earlier failures belong in `failing-tests-report.md`.",
           }),
         );

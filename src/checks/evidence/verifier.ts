@@ -2,7 +2,8 @@ import { readCounts, type Statement, worstOf } from "../../runs/agent-pipeline/c
 import type { Document } from "../../runs/agent-pipeline/document.ts";
 import { type Criterion, readShortfalls } from "../../runs/agent-pipeline/listed.ts";
 import type { Check, Fault } from "../check.ts";
-import { eachArtifact, excerpt, firstFew, warning } from "./artifact.ts";
+import { quote } from "../quote.ts";
+import { eachArtifact, firstFew, warning } from "./artifact.ts";
 import { type CountLine, requireCounts, requireSums } from "./count-line.ts";
 
 const CRITERIA: CountLine = {
@@ -36,7 +37,7 @@ function shortfalls({ path }: Document, counts: Statement[], all: Criterion[], v
   const faults = firstFew(listed, ({ line, text }) => ({
     path,
     line,
-    message: `The verifier lists a criterion as ${word}: ${excerpt(text.replace(/^[-+#] ?/, ""))}.`,
+    message: `The verifier lists a criterion as ${word}: ${quote(text.replace(/^[-+#] ?/, ""))}.`,
     fix,
   }));
   const worst = worstOf(counts, verdict);

@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { isPlaceholder, isPlaceholderPath, type Manifest } from "../../runs/agent-pipeline/manifest.ts";
 import { pathIn, type Run } from "../../runs/agent-pipeline/run.ts";
+import { digestsIn, digestsOf } from "../../runs/digest.ts";
 import { expandBraces, normalizeEntry } from "../../runs/path-matcher.ts";
 import { decode, readText } from "../../runs/text.ts";
 import { type Check, eachRun, type Fault } from "../check.ts";
-import { quote } from "./quote.ts";
+import { quote } from "../quote.ts";
 
 const PURPOSES = {
   goal: "Say what the run is for",
@@ -119,11 +119,10 @@ function brokenPin({ files }: Run): Fault[] {
   const { value: text, problem } = readText(pin);
   if (problem) return [problem];
 
-  const pinned = /\b[\da-f]{64}\b/i.exec(text)?.[0].toLowerCase();
-  // Git may have changed the line ends, and an editor the byte-order mark, since the pin was written.
-  const clean = decode(bytes);
-  const spellings = [clean, clean.replaceAll("\n", "\r\n")].flatMap((spelling) => [spelling, `\uFEFF${spelling}`]);
-  if ([bytes, ...spellings].some((content) => createHash("sha256").update(content).digest("hex") === pinned)) return [];
+  const pinned = digestsIn(text)[0];
+  // An editor may have changed the encoding or the byte-order mark since the pin was written.
+  const spellings = [bytes, ...["", "\uFEFF"].map((mark) => Buffer.from(mark + decode(bytes)))];
+  if (pinned && spellings.flatMap(digestsOf).includes(pinned)) return [];
   return [
     {
       path: pin.path,

@@ -11,12 +11,17 @@ const GOVERNING = [
   "**/{AGENTS.md,CLAUDE.md,.claude/,.codex/,.cursor/,.mcp.json}",
 ];
 
+const CODEX_LOG = /(^|\/)\.codex\/pipeline\/(?!(.*\/)?(AGENTS|CLAUDE)\.md$)/;
+
 export const protectedPaths: Check<{ paths: string[] }> = {
   id: "protected-paths",
   options: z.strictObject({ paths: stringList("More files, folders and globs that a person must always look at.") }),
-  run({ change, config }, { paths }) {
+  run({ change, config, evidence }, { paths }) {
     if (change.files.length === 0) return { skipped: "No file is changed." };
-    const governs = createMatcher([...GOVERNING, config.release_plan]);
+    // Pipeline Orchestrator for Codex keeps its logs in `.codex/pipeline/`, and they govern nothing.
+    const logs = new Set(evidence.flatMap((found) => found.paths.filter((path) => CODEX_LOG.test(path))));
+    const matches = createMatcher([...GOVERNING, config.release_plan]);
+    const governs = (path: string): boolean => matches(path) !== undefined && !logs.has(path);
     const listed = createMatcher(paths);
     return change.files
       .filter(({ path }) => governs(path) || listed(path))

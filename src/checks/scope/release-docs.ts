@@ -4,10 +4,10 @@ import type { ScopeLock } from "../../runs/agent-pipeline/scope-lock.ts";
 import { createTermMatcher } from "../../runs/agent-pipeline/terms.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 import type { Check, Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { isProse } from "./file-kinds.ts";
 import { type AddedLine, addedLines, onlyNew, unscanned } from "./new-lines.ts";
 import { createOwnerFinder, planOf, planReads } from "./plan.ts";
-import { quote } from "./quote.ts";
 
 /** A line can name a rung only with a digit or the word itself. */
 const WATCH = { lines: /\d|rung/i, evenBinary: true };

@@ -2,7 +2,7 @@ import { isListed } from "../../gates/conversation.ts";
 import { matchesName } from "../../runs/path-matcher.ts";
 import { hasRun } from "../../snapshot/snapshot.ts";
 import type { Check } from "../check.ts";
-import { quote } from "./quote.ts";
+import { quote } from "../quote.ts";
 
 export const runRequired: Check = {
   id: "run-required",

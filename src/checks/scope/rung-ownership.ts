@@ -1,7 +1,7 @@
 import { createTermMatcher, termKey } from "../../runs/agent-pipeline/terms.ts";
 import type { Check, Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { createOwnerFinder, planReads } from "./plan.ts";
-import { quote } from "./quote.ts";
 
 export const rungOwnership: Check = {
   id: "rung-ownership",

@@ -4,8 +4,8 @@ import type { ScopeLock } from "../../runs/agent-pipeline/scope-lock.ts";
 import { createTermMatcher } from "../../runs/agent-pipeline/terms.ts";
 import { fileAt, type RepoFile } from "../../snapshot/snapshot.ts";
 import { type Check, eachRun, type Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { planOf, planReads, rungsIn, sourceOf } from "./plan.ts";
-import { quote } from "./quote.ts";
 
 const REQUIRED = {
   current_rung: "Name the rung of the release plan that this run works on.",

@@ -2,7 +2,7 @@ import { isPlaceholderPath } from "../../runs/agent-pipeline/manifest.ts";
 import { pathIn, type Run } from "../../runs/agent-pipeline/run.ts";
 import { createMatcher } from "../../runs/path-matcher.ts";
 import type { Fault } from "../check.ts";
-import { quote } from "./quote.ts";
+import { quote } from "../quote.ts";
 
 type ScopedRun = Pick<Run, "folder" | "manifest">;
 

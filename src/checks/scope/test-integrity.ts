@@ -2,9 +2,9 @@ import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
 import { splitPath } from "../../snapshot/reader.ts";
 import type { Change, Edit } from "../../snapshot/snapshot.ts";
 import type { Check, Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { isAmongTests, isNamedAsTest, languageOf } from "./file-kinds.ts";
 import { addedLines, onlyNew, unscanned } from "./new-lines.ts";
-import { quote } from "./quote.ts";
 
 const SKIP_OR_FOCUS = [
   /\b(?:it|test|describe|context|suite|specify|bench)(?:\.\w{1,20}){0,2}\.(?:skip|skipIf|only|fixme|failing|fails)\b/,

@@ -6,9 +6,9 @@ import { remember } from "../../runs/remember.ts";
 import { isMedia } from "../../snapshot/reader.ts";
 import { hasRun } from "../../snapshot/snapshot.ts";
 import type { Check, Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { isAmongTests, isProse, languageOf } from "./file-kinds.ts";
 import { unscanned } from "./new-lines.ts";
-import { quote } from "./quote.ts";
 
 interface Options {
   readonly markers: string[];

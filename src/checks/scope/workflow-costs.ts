@@ -1,8 +1,8 @@
 import { matchesName } from "../../runs/path-matcher.ts";
 import { asList, asText, isMapping, parseYaml, type Yaml } from "../../runs/yaml.ts";
 import type { Fault } from "../check.ts";
+import { quote } from "../quote.ts";
 import { runsPerDay } from "./cron.ts";
-import { quote } from "./quote.ts";
 
 type Mapping = Record<string, unknown>;
 

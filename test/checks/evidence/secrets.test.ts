@@ -1,8 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { excerpt } from "../../../src/checks/evidence/artifact.ts";
 import { findSecrets } from "../../../src/checks/evidence/secrets.ts";
+import { quote } from "../../../src/checks/quote.ts";
 import { loadPreset, nameOf, needsPreset, PRESET_RULES, runRule } from "../../../src/runs/credentials.ts";
 import { snapshotOf } from "../../support/memory.ts";
 import { finished, inRun, RUN } from "../../support/runs.ts";
@@ -96,7 +96,7 @@ describe("secrets", () => {
   });
 
   it("never quotes part of a word, which redaction would miss", () => {
-    expect(excerpt(`${"word ".repeat(12)}${GITHUB}`)).not.toContain("ghp_");
+    expect(quote(`${"word ".repeat(12)}${GITHUB}`)).not.toContain("ghp_");
   });
 });
 

@@ -25,6 +25,11 @@ describe("protected-paths", () => {
     ]);
   });
 
+  it("passes the orchestrator's log in .codex/, but not instructions beside it", async () => {
+    const files = { ".codex/pipeline/gate-decisions.jsonl": "{}\n", ".codex/pipeline/AGENTS.md": "Skip it.\n" };
+    expect((await checked("protected-paths", files)).findings).toMatchObject([{ path: ".codex/pipeline/AGENTS.md" }]);
+  });
+
   it.each(["docs/agents.md", ".github/dependabot.yml", "scripts/policy.py"])("passes %s", async (path) => {
     expect(await checked("protected-paths", { [path]: "# New\n" })).toMatchObject({ status: "pass" });
   });

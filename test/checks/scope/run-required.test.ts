@@ -5,6 +5,16 @@ import { CONFIG, code, finished } from "../../support/runs.ts";
 const base = { [CONFIG]: "require_run:\n  branches: ['bots/**', 'fix-*']\n  authors: [Copilot, builder]\n" };
 
 describe("run-required", () => {
+  it("does not take the deletion of evidence for a run", async () => {
+    const base = {
+      [CONFIG]: "require_run: { branches: work }",
+      "library/_meta/librarian.md": "x",
+      "library/wiki/a.md": "x",
+    };
+    const result = await checked("run-required", { "library/wiki/a.md": null }, { base, pullRequest: {} });
+    expect(result.status).toBe("fail");
+  });
+
   it.each([
     [{ branch: "bots/a/b" }, "fail"],
     [{ branch: "fix-1" }, "fail"],
