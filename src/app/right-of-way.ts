@@ -1,7 +1,7 @@
 export type RightOfWay = ReturnType<typeof createRightOfWay>;
 
 /** So that a steady stream of connections slows evaluations but cannot stop them. */
-const LONGEST_WAIT = 20;
+const LONGEST_WAIT = 250;
 
 /**
  * Lets webhooks go ahead of evaluations. Node accepts one connection for each turn of its event loop, so turns that

@@ -16,7 +16,7 @@ it("holds evaluations while connections keep coming, but not for long, and resum
   }
 
   expect([await turn(true), await turn(true)]).toEqual(["", ""]);
-  vi.advanceTimersByTime(50);
+  vi.advanceTimersByTime(1000);
   expect([await turn(true), await turn(true)]).toEqual(["a", "a"]);
   expect([await turn(false), await turn(false)]).toEqual(["ab", "abc"]);
 });
