@@ -79,6 +79,7 @@ it("finds a commit's history, checks and pull requests, but not a fork's", async
   expect(data.object.history.nodes).toEqual([{ oid: base }]);
   expect(data.object.associatedPullRequests.nodes).toEqual([{ number: 1 }]);
   expect(data.object.statusCheckRollup.contexts.nodes).toEqual([
+    { conclusion: "FAILURE", checkSuite: { app: { slug: "other-ci" } } },
     { conclusion: "SUCCESS", checkSuite: { app: { slug: "other-ci" } } },
     { state: "PENDING", creator: { login: "agent" } },
   ]);

@@ -5,16 +5,17 @@ import { webUrl } from "../shapes/repository.ts";
 import { authorize, connection } from "./connection.ts";
 import { actorNode } from "./remarks.ts";
 
-/** A commit on which nothing has reported has no rollup. */
+/** A commit on which nothing has reported has no rollup. Check runs that a later one has superseded stay in it. */
 export function rollupNode(repository: Repository, sha: string, caller: Caller) {
-  const contexts = [...latestCheckRuns(repository, sha), ...latestStatuses(repository, sha)].sort(
-    (a, b) => a.id - b.id,
-  );
+  const statuses = latestStatuses(repository, sha);
+  const contexts = [...(repository.checkRuns.get(sha) ?? []), ...statuses].sort((a, b) => a.id - b.id);
   if (contexts.length === 0) return null;
   const toNode = async (one: CheckRun | Status) => ("app" in one ? checkRunNode(one, caller) : statusNode(one, caller));
   return {
     state: combinedState(
-      contexts.map((one) => ("app" in one ? (one.conclusion ?? "pending") : one.state)),
+      [...latestCheckRuns(repository, sha), ...statuses].map((one) =>
+        "app" in one ? (one.conclusion ?? "pending") : one.state,
+      ),
     ).toUpperCase(),
     contexts: (args: Json) => connection(contexts, args, ({ id }) => id, toNode),
   };

@@ -1,3 +1,4 @@
+import { changedFiles } from "../git/diff.ts";
 import { ancestry, commitsBetween } from "../git/history.ts";
 import { openGit } from "../git/objects.ts";
 import type { Account, Repository, World } from "../model.ts";
@@ -71,7 +72,13 @@ export async function moveRef(repository: Repository, branch: string, after: str
   const [created, deleted] = [before === NO_COMMIT, after === NO_COMMIT];
   const forced = !created && !deleted && !(await ancestry(git, after)).has(before);
   const pushed = deleted ? [] : created ? [after] : await commitsBetween(git, before, after);
-  const commits = await Promise.all(pushed.map((oid) => pushedCommitShape(repository, oid)));
+  const commits = await Promise.all(
+    pushed.map(async (oid, index) => ({
+      ...(await pushedCommitShape(repository, oid)),
+      // Each list costs a git process, so a long push has them on its first commits only.
+      ...(index < 20 && branch === repository.defaultBranch ? await pathsChangedBy(repository, oid) : {}),
+    })),
+  );
   const payload = {
     ref: `refs/heads/${branch}`,
     before,
@@ -91,6 +98,17 @@ export async function moveRef(repository: Repository, branch: string, after: str
   const type = created ? "branch_creation" : deleted ? "branch_deletion" : forced ? "force_push" : "push";
   repository.activity.push({ id: world.nextId(), branch, before, after, type, actor, at: world.clock.now() });
   emit(repository, "push", payload, { ...cause, sender: actor });
+}
+
+async function pathsChangedBy({ git }: Repository, oid: string) {
+  const [parent = oid] = (await git.commit(oid)).parents;
+  const files = await changedFiles(git, parent, oid);
+  const having = (...statuses: string[]) => files.filter(({ status }) => statuses.includes(status));
+  return {
+    added: having("added", "renamed").map(({ path }) => path),
+    modified: having("modified", "changed").map(({ path }) => path),
+    removed: having("removed", "renamed").map(({ path, previousPath }) => previousPath ?? path),
+  };
 }
 
 export function requireCheck(
