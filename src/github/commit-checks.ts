@@ -42,11 +42,16 @@ export async function readCommitChecks(api: Api, sha: string, inHand?: RollupNod
   const nodes = await allNodes(inHand?.oid === sha ? contextsOf(inHand) : await read(), read);
 
   const runs = new Map<string, CommitCheck>();
+  const cancelled = new Map<string, string>();
   for (const run of nodes.filter((node) => "checkSuite" in node).sort((a, b) => a.databaseId - b.databaseId)) {
-    const key = `${run.checkSuite.databaseId} ${run.name}`;
+    const { databaseId: suite, app } = run.checkSuite;
     const result = (run.status === "COMPLETED" && run.conclusion?.toLowerCase()) || "pending";
-    const by = run.checkSuite.app ? `${run.checkSuite.app.slug}[bot]` : "";
-    runs.delete(key);
+    const by = accountOf(app && { __typename: "Bot", login: app.slug }).login;
+    const [key, job] = [`${suite} ${run.name}`, `${by} ${run.name}`];
+    // A workflow run that was cancelled in favour of a later one stays on the commit, in a suite of its own.
+    for (const superseded of [key, cancelled.get(job) ?? key]) runs.delete(superseded);
+    cancelled.delete(job);
+    if (result === "cancelled") cancelled.set(job, key);
     runs.set(key, { kind: "run", name: run.name, result, by, mark: run.externalId ?? "" });
   }
   const statuses = nodes

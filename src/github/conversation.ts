@@ -4,10 +4,11 @@ import { type Api, allNodes, literal, PAGE_INFO, type Page, queryRepository } fr
 export type ActorNode = { readonly __typename: string; readonly login: string } | null;
 export const ACTOR = "{ __typename login }";
 
-/** GraphQL leaves `[bot]` off a bot's login, where a person could have the same one. */
+/** GraphQL leaves `[bot]` off a bot's login, where a person could have the same one, and calls Copilot by its app. */
 export function accountOf(actor: ActorNode): Account {
-  const bot = actor?.__typename === "Bot";
-  return { login: bot ? `${actor.login.replace(/\[bot\]$/, "")}[bot]` : (actor?.login ?? ""), bot };
+  if (actor?.__typename !== "Bot") return { login: actor?.login ?? "", bot: false };
+  const slug = actor.login.replace(/\[bot\]$/, "");
+  return { login: ["Copilot", "copilot-swe-agent"].includes(slug) ? "Copilot" : `${slug}[bot]`, bot: true };
 }
 
 interface RemarkNode {

@@ -1,5 +1,7 @@
 import { CONFIG_PATH } from "../config/parse.ts";
 import { keywordOf } from "../gates/fresh.ts";
+import { MARKER } from "../gates/record.ts";
+import { pullRequestIn, suffixIn } from "./check-name.ts";
 import type { Branch } from "./look-up.ts";
 
 /** What an event calls for. An evaluation rebuilds from GitHub's present state, so this says only where to look. */
@@ -18,6 +20,8 @@ export type Route =
       readonly branch?: Branch;
       readonly force?: boolean;
       readonly ci?: string;
+      /** The pull requests that the event itself lists, which never include one from a fork. */
+      readonly listed?: readonly number[];
     }
   /** The default branch's configuration may have changed. */
   | { readonly kind: "config" };
@@ -37,38 +41,41 @@ interface Written {
 interface Payload {
   readonly action?: string;
   readonly sender?: User;
-  readonly repository?: { readonly default_branch: string };
+  readonly repository?: { readonly id: number; readonly default_branch: string };
   readonly changes?: { readonly body?: { readonly from: string }; readonly title?: object; readonly base?: object };
   readonly issue?: { readonly number: number; readonly pull_request?: object };
   readonly pull_request?: { readonly number: number; readonly head: { readonly sha: string } };
   readonly comment?: Written;
   readonly review?: Written;
   readonly check_run?: { readonly name: string; readonly head_sha: string; readonly external_id: string | null };
-  readonly check_suite?: { readonly head_sha: string };
+  readonly check_suite?: { readonly head_sha: string; readonly head_branch: string | null };
   readonly merge_group?: { readonly head_sha: string; readonly head_ref: string };
   readonly workflow_run?: {
-    readonly event: string;
     readonly conclusion: string | null;
     readonly head_sha: string;
     readonly head_branch: string | null;
     readonly head_repository: { readonly full_name: string } | null;
+    readonly pull_requests?:
+      | readonly ({ readonly number: number; readonly base: { readonly repo: { readonly id: number } } } | null)[]
+      | null;
   };
   readonly sha?: string;
   readonly context?: string;
+  readonly state?: string;
   readonly ref?: string;
   readonly forced?: boolean;
   readonly commits?: readonly Partial<Record<"added" | "modified" | "removed", readonly string[]>>[];
 }
 
 const PULL_ACTIONS = ["opened", "synchronize", "reopened", "ready_for_review", "converted_to_draft", "closed"];
-const OWN_CHECK = /^rungate( report)?( \(.*\))?$/;
 
 /** Undefined for an event that cannot change a verdict: prose, Rungate's own writes and the like. */
 export function routeEvent(name: string, payload: unknown): Route | undefined {
   const event = payload as Payload;
-  const { action = "", changes, pull_request: pull, check_run: run } = event;
+  const { action = "", changes, pull_request: pull, check_run: run, check_suite: suite, merge_group: group } = event;
   switch (name) {
-    case "pull_request": {
+    case "pull_request":
+    case "pull_request_target": {
       const matters = PULL_ACTIONS.includes(action) || (action === "edited" && (changes?.title ?? changes?.base));
       return pull && matters ? { kind: "pull", number: pull.number, head: pull.head.sha } : undefined;
     }
@@ -80,20 +87,22 @@ export function routeEvent(name: string, payload: unknown): Route | undefined {
     }
     case "check_run":
       if (run && action === "rerequested") {
-        const number = Number.parseInt(run.external_id ?? "", 10);
-        return number > 0 && OWN_CHECK.test(run.name)
-          ? { kind: "pull", number, force: true }
+        const number = pullRequestIn(run.external_id);
+        return number && suffixIn(run.name) !== undefined
+          ? { kind: "pull", number, head: run.head_sha, force: true }
           : { kind: "commit", sha: run.head_sha, force: true };
       }
       return run && action === "completed" ? ciEnded(run.name, run.head_sha) : undefined;
     case "check_suite":
-      return event.check_suite && action === "rerequested"
-        ? { kind: "commit", sha: event.check_suite.head_sha, force: true }
-        : undefined;
+      if (!suite || action !== "rerequested") return undefined;
+      return {
+        ...(routeQueued(suite.head_branch ?? "", suite.head_sha) ?? { kind: "commit", sha: suite.head_sha }),
+        force: true,
+      };
     case "status":
-      return ciEnded(event.context ?? "", event.sha ?? "");
+      return routeStatus(event);
     case "merge_group":
-      return action === "checks_requested" ? routeMergeGroup(event) : undefined;
+      return group && action === "checks_requested" ? routeQueued(group.head_ref, group.head_sha) : undefined;
     case "workflow_run":
       return routeWorkflowRun(event);
     case "push":
@@ -105,34 +114,42 @@ export function routeEvent(name: string, payload: unknown): Route | undefined {
 
 function mayHoldDecision({ action, sender, changes, comment, review }: Payload): boolean {
   const { user, body, state } = comment ?? review ?? {};
-  // A bot's remark holds no keyword. But the status comment is one, and anyone else's hand on it loses the record.
-  if (user?.type === "Bot") {
-    const touched = action === "deleted" || (action === "edited" && sender?.login !== user.login);
-    return touched && [body, changes?.body?.from].some((text) => text?.includes("rungate:status"));
-  }
   const texts = [body ?? "", changes?.body?.from ?? ""];
+  // Anyone else's hand on the status comment loses the record.
+  const touched = action === "deleted" || (action === "edited" && sender?.login !== user?.login);
+  if (touched && texts.some((text) => text.startsWith(MARKER))) return true;
+  if (user?.type === "Bot") return false;
   return action === "dismissed" || texts.some((text) => keywordOf({ body: text, state: state?.toUpperCase() }));
 }
 
 function ciEnded(name: string, sha: string): Route | undefined {
-  return OWN_CHECK.test(name) ? undefined : { kind: "commit", sha, ci: name };
+  return suffixIn(name) === undefined ? { kind: "commit", sha, ci: name } : undefined;
 }
 
-/** The payload has no number. The ref is `gh-readonly-queue/<base>/pr-<number>-<sha>`, where a base may hold slashes. */
-function routeMergeGroup({ merge_group: group }: Payload): Route | undefined {
-  const number = Number(/\/pr-(\d+)(?:-[^/]*)?$/.exec(group?.head_ref ?? "")?.[1]);
-  return number > 0 ? { kind: "pull", number, queueHead: group?.head_sha } : undefined;
+/** Anyone with write access can post a pass under Rungate's name. An evaluation posts the verdict over it. */
+function routeStatus({ context = "", sha = "", state, sender }: Payload): Route | undefined {
+  const mayBeForged = state === "success" && sender?.login !== "github-actions[bot]";
+  return ciEnded(context, sha) ?? (mayBeForged ? { kind: "commit", sha } : undefined);
 }
 
-/** The relay skips its job for a remark that cannot hold a keyword. */
-function routeWorkflowRun({ action, workflow_run: run }: Payload): Route | undefined {
-  if (!run || action !== "completed" || (run.conclusion === "skipped" && run.event.startsWith("pull_request_review")))
-    return undefined;
+/** No payload has the number. The ref is `gh-readonly-queue/<base>/pr-<number>-<sha>`, where a base may hold slashes. */
+function routeQueued(ref: string, queueHead: string): Extract<Route, { kind: "pull" }> | undefined {
+  const number = Number(/^(?:refs\/heads\/)?gh-readonly-queue\/.+\/pr-(\d+)(?:-[^/]*)?$/.exec(ref)?.[1]);
+  return number > 0 ? { kind: "pull", number, queueHead } : undefined;
+}
+
+/** The relay skips its job for an event that cannot change a verdict. */
+function routeWorkflowRun({ action, repository, workflow_run: run }: Payload): Route | undefined {
+  if (!run || action !== "completed" || run.conclusion === "skipped") return undefined;
   const branch =
     run.head_branch && run.head_repository
       ? { name: run.head_branch, repository: run.head_repository.full_name }
       : undefined;
-  return { kind: "commit", sha: run.head_sha, branch };
+  // The list also has pull requests that forks have opened from this branch into themselves.
+  const listed = (run.pull_requests ?? []).flatMap(
+    (pull) => (pull?.base.repo.id === repository?.id && pull?.number) || [],
+  );
+  return { kind: "commit", sha: run.head_sha, branch, listed };
 }
 
 /** A payload lists only so many commits, and says nothing of those that a forced push takes away. */

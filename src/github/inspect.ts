@@ -1,4 +1,4 @@
-import { defaults } from "../config/parse.ts";
+import { CONFIG_PATH, defaults } from "../config/parse.ts";
 import { type Assessment, assessFailure, type Evaluation, evaluate } from "../evaluate.ts";
 import { isExempt } from "../gates/automatic.ts";
 import { recordWhileUnread } from "../gates/hear.ts";
@@ -13,6 +13,7 @@ import { type Api, statusOf } from "./api.ts";
 import { createBatcher } from "./batch.ts";
 import { type Cache, shelfOf } from "./cache.ts";
 import { type AssociationsNode, associationsField, commitField, openAt } from "./look-up.ts";
+import type { Surface } from "./publish-verdict.ts";
 import { type Pull, type Rest, readPull } from "./pull.ts";
 import { createSource } from "./source.ts";
 import { prepareHearing } from "./vetting.ts";
@@ -41,7 +42,7 @@ export async function inspect(api: Api, pull: Pull, { keys, cache }: Settings): 
   const ask = createBatcher(api);
   const source = createSource(api, ask, shelfOf(cache, pull.repositoryId));
   const pullRequest = { number, title, author, branch, draft };
-  const reading = readSnapshot(source, {
+  const subject = {
     head,
     target: tips.target,
     base: tips.rules,
@@ -49,13 +50,16 @@ export async function inspect(api: Api, pull: Pull, { keys, cache }: Settings): 
     config,
     keys,
     pullRequest,
-  });
+  };
+  const reading = vetBase(pull).then(() => readSnapshot(source, subject));
   reading.catch(() => {});
 
   const rest = await pull.readRest();
   const stored = loadRecord(rest.conversation);
   const known = { pull, rest, stored };
-  const unknownHere = !pull.adopted && !stored.comment && stored.record.lost === undefined;
+  const hasSpoken =
+    stored.comment || stored.record.lost !== undefined || rest.checks.some(({ by }) => by === pull.self);
+  const unknownHere = !pull.adopted && !hasSpoken;
   const hearing = prepareHearing(api, rest, stored.record, config.value ?? defaults(), author);
 
   /** Asked once the comparison is in, so that it shares the snapshot's query. */
@@ -67,8 +71,9 @@ export async function inspect(api: Api, pull: Pull, { keys, cache }: Settings): 
     return (await openAt(api, previous, commit, pull.recent)).map((other) => other.number);
   }
 
+  const leaving = findLeftBehind();
   try {
-    const [snapshot, heard, leftBehind] = await Promise.all([reading, hearing, findLeftBehind()]);
+    const [snapshot, heard, leftBehind] = await Promise.all([reading, hearing, leaving]);
     let fault: unknown;
     const remember = (error: unknown): false => {
       fault = error;
@@ -102,10 +107,26 @@ export async function inspect(api: Api, pull: Pull, { keys, cache }: Settings): 
       replies: [],
       acknowledged: [],
       uninvited: unknownHere && !(await mayHaveRun().catch(() => false)),
-      leftBehind: [],
-      fault: lasting ? undefined : error,
+      leftBehind: await leaving.catch(() => []),
+      fault: passingFault(error),
     };
   }
+}
+
+/** With the configuration broken every base reports under the required name, so only its real repair may pass. */
+async function vetBase({ config: { problem }, intoDefault }: Pull): Promise<void> {
+  if (!problem || intoDefault) return;
+  const place = { check: "config", path: CONFIG_PATH, line: problem.line } as const;
+  throw new Failure(problem.message, `${problem.fix} Do it in a pull request into the default branch.`, place);
+}
+
+export function isSilent({ uninvited }: Inspection, surface: Surface): boolean {
+  return uninvited && surface === "app";
+}
+
+/** The exception, unless trying again cannot cure it. */
+export function passingFault(error: unknown): unknown {
+  return error instanceof Failure ? undefined : error;
 }
 
 /** An exception's message may quote the request, so only its status is shown. */

@@ -83,7 +83,11 @@ export async function configOf(api: Api, node: BlobNode | null): Promise<Parsed<
 }
 
 /** The checks that `auto_promote.ci` names. */
+export function ciNamesIn({ value }: Parsed<Config>): string[] {
+  return value?.auto_promote.ci ?? [];
+}
+
 export async function readCiNames(api: Api): Promise<string[]> {
   const { repository } = await queryRepository<{ config: BlobNode | null }>(api, CONFIG_FIELD);
-  return (await configOf(api, repository.config)).value?.auto_promote.ci ?? [];
+  return ciNamesIn(await configOf(api, repository.config));
 }

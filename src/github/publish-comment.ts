@@ -48,8 +48,8 @@ export async function publishComment(api: Api, inspection: Inspection, heldBy: B
   for (const copy of stored.copies) await update(copy.id, "Rungate's status is in its earlier comment.");
 
   const groups = [...replies.slice(0, MOST_REPLIES - 1).map((reply) => [reply]), replies.slice(MOST_REPLIES - 1)];
-  for (const group of groups) if (group.length > 0) await create(renderReply(group));
   await react(api, acknowledged.slice(-MOST_REACTIONS));
+  for (const group of groups) if (group.length > 0) await create(renderReply(group));
 }
 
 /** The status comment already shows the effect, so a reaction that fails is not worth another evaluation. */

@@ -25,8 +25,16 @@ export interface Destination {
   readonly shown: readonly CommitCheck[];
 }
 
-/** Publishes a verdict on a commit, unless it is there already. Says whether it wrote. */
-export async function publishVerdict(api: Api, { report, briefing }: Assessment, to: Destination): Promise<boolean> {
+export interface Published {
+  readonly wrote: boolean;
+  /** The open pull requests that GitHub listed on a new check run. It leaves out those from forks. */
+  readonly pullRequests: readonly number[];
+}
+
+const UNCHANGED: Published = { wrote: false, pullRequests: [] };
+
+/** Publishes a verdict on a commit, unless it is there already. */
+export async function publishVerdict(api: Api, { report, briefing }: Assessment, to: Destination): Promise<Published> {
   const { octokit, owner, repo } = api;
   const { surface, sha, suffix, repositoryUrl } = to;
   const url = `${repositoryUrl}/pull/${report.pull_request}`;
@@ -35,9 +43,9 @@ export async function publishVerdict(api: Api, { report, briefing }: Assessment,
     return newest?.result === result && newest.mark === mark;
   }
 
-  async function publishStatus(): Promise<boolean> {
+  async function publishStatus(): Promise<Published> {
     const [context, state, description] = [`rungate${suffix}`, STATES[report.verdict], describeStatus(report)];
-    if (surface === "app" || isShown("status", context, state, description)) return false;
+    if (surface === "app" || isShown("status", context, state, description)) return UNCHANGED;
     await octokit.request("POST /repos/{owner}/{repo}/statuses/{sha}", {
       owner,
       repo,
@@ -47,18 +55,18 @@ export async function publishVerdict(api: Api, { report, briefing }: Assessment,
       description,
       target_url: url,
     });
-    return true;
+    return { ...UNCHANGED, wrote: true };
   }
 
   // Each verdict is a new run: a completed one cannot be reopened, and an update adds to its annotations.
-  async function publishRun(): Promise<boolean> {
+  async function publishRun(): Promise<Published> {
     const name = `${surface === "app" ? "rungate" : "rungate report"}${suffix}`;
     const conclusion = CONCLUSIONS[report.verdict];
     const output = renderCheckRun(report, briefing, { repositoryUrl });
     // Re-run learns its pull request from this, since GitHub's own list is empty for forks and wrong for shared heads.
     const external_id = `${report.pull_request}:${digestOf(output)}`;
-    if (isShown("run", name, conclusion, external_id)) return false;
-    await octokit.request("POST /repos/{owner}/{repo}/check-runs", {
+    if (isShown("run", name, conclusion, external_id)) return UNCHANGED;
+    const { data } = await octokit.request("POST /repos/{owner}/{repo}/check-runs", {
       owner,
       repo,
       name,
@@ -69,10 +77,12 @@ export async function publishVerdict(api: Api, { report, briefing }: Assessment,
       conclusion,
       output: { ...output, annotations: [...output.annotations] },
     });
-    return true;
+    const here = data.pull_requests.filter(({ head }) => head.sha === sha);
+    return { wrote: true, pullRequests: here.map(({ number }) => number) };
   }
 
-  return (await settleAll([publishStatus(), publishRun()])).some(Boolean);
+  const both = await settleAll([publishStatus(), publishRun()]);
+  return { wrote: both.some(({ wrote }) => wrote), pullRequests: both.flatMap(({ pullRequests }) => pullRequests) };
 }
 
 /** Like `Promise.all`, but no write is still under way when it throws, to land after the next evaluation's. */

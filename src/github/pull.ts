@@ -1,9 +1,9 @@
 import type { Config } from "../config/schema.ts";
-import { matchesName } from "../runs/path-matcher.ts";
 import type { Parsed } from "../runs/text.ts";
 import type { PullRequest } from "../snapshot/snapshot.ts";
 import { type Api, queryRepository } from "./api.ts";
 import type { BlobNode } from "./blobs.ts";
+import { suffixFor } from "./check-name.ts";
 import { type CommitCheck, type RollupNode, readCommitChecks, rollupFields } from "./commit-checks.ts";
 import {
   ACTOR,
@@ -62,6 +62,7 @@ export interface Pull extends PullRequest {
   readonly tips: { readonly target: string; readonly default: string; readonly rules: string };
   /** What follows `rungate` in the name of its check: nothing, or the base in brackets. */
   readonly suffix: string;
+  readonly intoDefault: boolean;
   readonly config: Parsed<Config>;
   /** The repository has a configuration or `.pipelines/`. */
   readonly adopted: boolean;
@@ -69,12 +70,15 @@ export interface Pull extends PullRequest {
   readonly recent: readonly OpenPull[];
   /** Starts the reads that lie past the first pages, which most pull requests do not have. */
   readRest(): Promise<Rest>;
+  readHead(): Promise<AtHead>;
 }
 
-export interface Rest extends Thread {
+export type Rest = Thread & AtHead;
+
+interface AtHead {
   readonly checks: readonly CommitCheck[];
-  /** The other open pull requests on this head, and whether each reports under the same name. */
-  readonly siblings: readonly { readonly number: number; readonly sameName: boolean }[];
+  /** The other open pull requests on this head. */
+  readonly siblings: readonly { readonly number: number; readonly suffix: string }[];
 }
 
 /** One request. */
@@ -98,15 +102,13 @@ export async function readPull(api: Api, number: number): Promise<Pull> {
   if (!viewer || !defaultBranchRef || (open && !node.baseRef)) throw new Error("GitHub answered without the branches.");
 
   const config = await configOf(api, repository.config);
-  // Under a broken configuration any base may be a protected one, so ERROR goes out under the required name.
-  const suffixOf = (base: string): string =>
-    base === defaultBranchRef.name || !config.value || matchesName(config.value.branches, base) ? "" : ` (${base})`;
+  const suffixOf = (base: string): string => suffixFor(base, defaultBranchRef.name, config.value);
   const suffix = suffixOf(node.baseRefName);
   const target = (node.baseRef ?? defaultBranchRef).target.oid;
   const head = node.headRefOid;
   const self = viewer.login;
 
-  async function readHead() {
+  async function readHead(): Promise<AtHead> {
     // The list of commits stops at 250, so its last one need not be the head.
     const listed = node.commits.nodes[0]?.commit;
     const commit =
@@ -120,7 +122,7 @@ export async function readPull(api: Api, number: number): Promise<Pull> {
     const others = sharing.filter((other) => other.number !== number);
     return {
       checks,
-      siblings: others.map((other) => ({ number: other.number, sameName: suffixOf(other.baseRefName) === suffix })),
+      siblings: others.map((other) => ({ number: other.number, suffix: suffixOf(other.baseRefName) })),
     };
   }
 
@@ -142,10 +144,12 @@ export async function readPull(api: Api, number: number): Promise<Pull> {
       rules: suffix === "" && config.value ? target : defaultBranchRef.target.oid,
     },
     suffix,
+    intoDefault: node.baseRefName === defaultBranchRef.name,
     config,
     adopted: repository.config !== null || repository.pipelines !== null,
     queued: node.mergeQueueEntry?.headCommit ?? undefined,
     recent: recent.nodes,
+    readHead,
     async readRest() {
       const [thread, atHead] = await Promise.all([readThread(api, number, self, node), readHead()]);
       return { ...thread, ...atHead };

@@ -1,0 +1,20 @@
+import type { Config } from "../config/schema.ts";
+import { matchesName } from "../runs/path-matcher.ts";
+
+/**
+ * What follows `rungate` in the name of a pull request's check: nothing, or its base in brackets. Under a
+ * configuration that is broken or unread any base may be a protected one, so ERROR goes out under the required name.
+ */
+export function suffixFor(base: string, defaultBranch: string, config: Config | undefined): string {
+  return base === defaultBranch || !config || matchesName(config.branches, base) ? "" : ` (${base})`;
+}
+
+/** The suffix of a check or status of Rungate's. Undefined for any other name. */
+export function suffixIn(name: string): string | undefined {
+  return /^rungate(?: report)?( \(.*\)|)$/i.exec(name)?.[1];
+}
+
+/** A check run's external id starts with the number of the pull request whose verdict it shows. */
+export function pullRequestIn(externalId: string | null): number | undefined {
+  return Number(/^(\d+):/.exec(externalId ?? "")?.[1]) || undefined;
+}

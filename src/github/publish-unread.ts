@@ -1,0 +1,80 @@
+import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import { MODE } from "../snapshot/source.ts";
+import { type Api, statusOf } from "./api.ts";
+import { suffixFor } from "./check-name.ts";
+import type { Request, Result } from "./gate.ts";
+import { assessUnread, passingFault } from "./inspect.ts";
+import { publishVerdict, settleAll } from "./publish-verdict.ts";
+import type { Pull } from "./pull.ts";
+
+/** Where ERROR goes. */
+type Place = Pick<Pull, "open" | "suffix" | "repositoryUrl" | "adopted" | "queued"> & { readonly head?: string };
+
+/** The conversation may hold a BLOCK, so a pass that is showing must not stay. The record is not touched. */
+export async function publishUnread(
+  api: Api,
+  request: Request,
+  pull: Pull | undefined,
+  error: unknown,
+): Promise<Result> {
+  const { number, surface } = request;
+  const fault = passingFault(error);
+  const { open, head, suffix, repositoryUrl, adopted, queued } = pull ?? (await readPlace(api, request));
+  if (!open) return { fault };
+  if (surface === "app" && !adopted && head && !(await mayShowVerdict(api, head, suffix))) return { head, fault };
+
+  const assessment = assessUnread(error, { head: head ?? "", number });
+  const commits = new Set([head, queued?.oid, request.queueHead].filter((sha) => sha !== undefined));
+  const writes = [...commits].map((sha) =>
+    publishVerdict(api, assessment, { surface, sha, suffix, repositoryUrl, shown: [] }),
+  );
+  const unwritten = await settleAll(writes).then(
+    () => undefined,
+    (cause: unknown) => cause,
+  );
+  return { ...assessment, head, fault: fault ?? unwritten };
+}
+
+/** REST has its own quota, and often answers while GraphQL does not. What it cannot say is taken at its worst. */
+async function readPlace(api: Api, request: Request): Promise<Place> {
+  const { octokit, owner, repo } = api;
+  const [pull, { adopted, config }] = await Promise.all([
+    octokit.request("GET /repos/{owner}/{repo}/pulls/{pull_number}", { owner, repo, pull_number: request.number }).then(
+      ({ data }) => data,
+      () => undefined,
+    ),
+    readConfig(api),
+  ]);
+  return {
+    open: pull?.state !== "closed",
+    head: pull?.head.sha ?? request.head,
+    suffix: pull ? suffixFor(pull.base.ref, pull.base.repo.default_branch, config) : "",
+    repositoryUrl: pull?.base.repo.html_url ?? `https://github.com/${owner}/${repo}`,
+    adopted,
+  };
+}
+
+async function readConfig({ octokit, owner, repo }: Api) {
+  try {
+    const { data } = await octokit.request("GET /repos/{owner}/{repo}/contents/{path}", {
+      owner,
+      repo,
+      path: CONFIG_PATH,
+    });
+    if (!("content" in data)) return { adopted: true };
+    const bytes = Buffer.from(data.content, "base64");
+    const file = { path: CONFIG_PATH, mode: MODE.file, oid: data.sha, size: data.size, bytes };
+    return { adopted: true, config: parseConfig(file).value };
+  } catch (error) {
+    return statusOf(error) === 404 ? { adopted: false, config: parseConfig(undefined).value } : { adopted: true };
+  }
+}
+
+/** Where the App may not be wanted, an outage is no reason to speak up unless it has spoken on this commit. */
+function mayShowVerdict({ octokit, owner, repo }: Api, ref: string, suffix: string): Promise<boolean> {
+  const route = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
+  return octokit.request(route, { owner, repo, ref, check_name: `rungate${suffix}`, per_page: 1 }).then(
+    ({ data }) => data.total_count > 0,
+    () => true,
+  );
+}
