@@ -22,7 +22,7 @@ outputs:
   report:
     description: The report, as JSON.
   pull-requests:
-    description: In `route` mode, a JSON list of the numbers of the pull requests to evaluate.
+    description: A JSON list of the numbers of the pull requests that the event concerns.
 
 runs:
   using: node24

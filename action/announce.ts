@@ -2,14 +2,18 @@ import * as core from "@actions/core";
 import { isDenied } from "../src/github/api.ts";
 import type { Result } from "../src/github/gate.ts";
 import { forTerminal } from "../src/report/escape.ts";
-import { renderJson } from "../src/report/json.ts";
+import { bytesOf, takeWithin } from "../src/report/fit.ts";
+import { renderJson, safeJson } from "../src/report/json.ts";
 import { renderMarkdown } from "../src/report/markdown.ts";
 import { renderText } from "../src/report/text.ts";
 import { compareVerdicts } from "../src/report/verdict.ts";
+import { lacksPermission } from "./retry.ts";
 
 /** A step's summary is dropped whole past 1 MiB, and a job's outputs have 1 MB between them. */
 const SUMMARY_BYTES = 900_000;
-const MOST_FINDINGS = 500;
+const FINDINGS_BYTES = 300_000;
+
+const PERMISSIONS = "Give the job `checks: write`, `contents: read`, `pull-requests: write` and `statuses: write`.";
 
 /** Reports in the log, the job summary, the outputs and the exit code. */
 export async function announce(results: readonly Result[]): Promise<void> {
@@ -20,7 +24,7 @@ export async function announce(results: readonly Result[]): Promise<void> {
   }
   const [worst] = assessed.map(({ report }) => report).sort((a, b) => compareVerdicts(a.verdict, b.verdict));
   if (worst) {
-    const findings = worst.findings.slice(0, MOST_FINDINGS);
+    const findings = takeWithin(worst.findings, FINDINGS_BYTES, (finding) => bytesOf(safeJson(finding, 6)));
     core.setOutput("verdict", worst.verdict);
     core.setOutput("report", renderJson({ ...worst, findings, omitted: worst.findings.length - findings.length }));
     await core.summary.write();
@@ -29,11 +33,12 @@ export async function announce(results: readonly Result[]): Promise<void> {
   // Once the status is out, it is the gate. A job that failed with it would stay red after the next verdict.
   const faults = results.flatMap(({ fault }) => (fault ? [fault as Error] : []));
   const other = faults.find((fault) => !isDenied(fault));
-  if (other) core.setFailed(`A request to GitHub kept failing: ${forTerminal(other.message)}`);
+  if (other && lacksPermission(other)) core.setFailed(`The token may not read all that Rungate needs. ${PERMISSIONS}`);
+  else if (other) core.setFailed(`A request to GitHub failed: ${forTerminal(other.message)}`);
   else if (worst?.verdict === "ERROR") core.setFailed("The verdict is ERROR.");
   else if (faults.length > 0) {
     core.warning(
-      "The token is read-only, so the verdict is only in this job. For forks and Dependabot, use the relay.",
+      `The token may not publish, so the verdict is in this job. ${PERMISSIONS} For forks and Dependabot, use the relay.`,
     );
     if (worst?.verdict !== "PROMOTE") core.setFailed(`The verdict is ${worst?.verdict ?? "unknown"}.`);
   }

@@ -15,7 +15,10 @@ export function readInputs(): Inputs {
   if (!/^([1-9]\d{0,8})?$/.test(number)) throw new Error("The input `pull-request` must be a pull request's number.");
 
   // A key is taken as it is written. A dotenv parser would cut it at a `#` and take its quotes off.
-  const lines = core.getMultilineInput("integrity-keys").map((line) => /^(\w+)=(.*)$/.exec(line));
+  const lines = core
+    .getMultilineInput("integrity-keys")
+    .filter(Boolean)
+    .map((line) => /^(\w+)=(.*)$/.exec(line));
   if (lines.includes(null)) throw new Error("Each line of the input `integrity-keys` must be NAME=value.");
   const keys: Keys = Object.fromEntries(lines.map((line) => [line?.[1], line?.[2]]));
   for (const key of Object.values(keys)) if (key) core.setSecret(key);

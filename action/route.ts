@@ -1,11 +1,11 @@
 import type { Api } from "../src/github/api.ts";
 import type { Route } from "../src/github/events.ts";
 
-/** The pull requests that an event concerns. */
+/** The pull requests that an event concerns. With a fault come those that the event lists, whose pass must not stay. */
 export async function findPullRequests(
   api: Api,
   route: Route | undefined,
-): Promise<{ numbers?: number[]; fault?: unknown }> {
+): Promise<{ numbers: readonly number[]; fault?: unknown }> {
   if (route?.kind !== "commit") return { numbers: route?.kind === "pull" ? [route.number] : [] };
   const { pullRequestsAt, readCiNames } = await import("../src/github/look-up.ts");
   try {
@@ -13,6 +13,6 @@ export async function findPullRequests(
     const named = ci === undefined || (await readCiNames(api)).some((name) => name.toLowerCase() === ci);
     return { numbers: named ? await pullRequestsAt(api, route.sha, route.branch) : [] };
   } catch (fault) {
-    return { fault };
+    return { numbers: route.listed ?? [], fault };
   }
 }

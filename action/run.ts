@@ -1,28 +1,24 @@
+import { readFileSync } from "node:fs";
 import * as core from "@actions/core";
-import { context, getOctokit } from "@actions/github";
-import type { Api } from "../src/github/api.ts";
-import { routeEvent } from "../src/github/events.ts";
+import { type Route, routeEvent } from "../src/github/events.ts";
 import type { Request, Result } from "../src/github/gate.ts";
 import { forTerminal } from "../src/report/escape.ts";
+import { connect } from "./connect.ts";
 import { readInputs } from "./inputs.ts";
 import { untilClear } from "./retry.ts";
 import { findPullRequests } from "./route.ts";
 
-const REQUEST_SECONDS = 60;
 const CACHE_BYTES = 16 * 1024 * 1024;
 
 export async function run(): Promise<void> {
   try {
     const { token, mode, number, keys } = readInputs();
-    const octokit = getOctokit(token);
-    octokit.hook.before("request", (options) => {
-      options.request = { ...options.request, signal: AbortSignal.timeout(REQUEST_SECONDS * 1000) };
-    });
-    const api: Api = { octokit, ...context.repo };
-    const route = routeEvent(context.eventName, context.payload);
+    const api = connect(token);
+    const { GITHUB_EVENT_NAME: event = "", GITHUB_EVENT_PATH: path } = process.env;
+    const route = routeEvent(event, path ? JSON.parse(readFileSync(path, "utf8")) : {});
 
     const found = number ? { numbers: [number] } : await untilClear(() => findPullRequests(api, route));
-    if (!found.numbers) throw found.fault;
+    if ("fault" in found && found.numbers.length === 0) throw found.fault;
     core.setOutput("pull-requests", found.numbers);
     if (found.numbers.length === 0) core.info("This event calls for no evaluation.");
     if (mode === "route" || found.numbers.length === 0) return;
@@ -33,12 +29,16 @@ export async function run(): Promise<void> {
     const force = Number(process.env.GITHUB_RUN_ATTEMPT) > 1;
     const results: Result[] = [];
     for (const each of found.numbers) {
-      const hints = route?.kind === "pull" && route.number === each ? route : {};
-      const request: Request = { ...hints, number: each, surface: "action", keys, cache, force };
+      const request: Request = { ...commitsNamed(route, each), number: each, surface: "action", keys, cache, force };
       results.push(await untilClear(() => gatePullRequest(api, request)));
     }
     await announce(results);
   } catch (error) {
     core.setFailed(forTerminal((error as Error).message));
   }
+}
+
+function commitsNamed(route: Route | undefined, number: number): Pick<Request, "head" | "queueHead"> {
+  if (route?.kind === "commit") return { head: route.sha };
+  return route?.kind === "pull" && route.number === number ? { head: route.head, queueHead: route.queueHead } : {};
 }

@@ -16,9 +16,10 @@ concurrency:
 
 jobs:
   relay:
-    # Skips new remarks that cannot hold a keyword.
+    # Skips edits to the description, and new remarks that cannot hold a keyword.
     if: >-
-      (github.event.action != 'created' && (github.event.action != 'submitted' || github.event.review.state != 'commented'))
+      (github.event_name == 'pull_request' && (github.event.action != 'edited' || github.event.changes.title || github.event.changes.base))
+      || (github.event_name != 'pull_request' && github.event.action != 'created' && (github.event.action != 'submitted' || github.event.review.state != 'commented'))
       || contains(github.event.comment.body || github.event.review.body, 'approve')
       || contains(github.event.comment.body || github.event.review.body, 'block')
       || contains(github.event.comment.body || github.event.review.body, 'replan')

@@ -18,7 +18,9 @@ permissions: {}
 jobs:
   # A newcomer cancels the run that waits in a concurrency group, so only events that matter may join it.
   route:
-    if: github.event_name != 'issue_comment' || github.event.issue.pull_request
+    if: >-
+      (github.event_name != 'issue_comment' || github.event.issue.pull_request)
+      && github.event.workflow_run.conclusion != 'skipped'
     runs-on: ubuntu-latest
     timeout-minutes: 5
     permissions:

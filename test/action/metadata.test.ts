@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { readInputs } from "../../action/inputs.ts";
+import { buildDirectory, projectRoot, readProjectYaml } from "../support/project.ts";
+
+const action = readProjectYaml("action.yml");
+const folder = join(projectRoot, "action");
+const source = readdirSync(folder)
+  .filter((name) => name.endsWith(".ts"))
+  .map((name) => readFileSync(join(folder, name), "utf8"))
+  .join("\n");
+const namesIn = (pattern) => [...new Set([...source.matchAll(pattern)].map(([, name]) => name))].sort();
+
+describe("action.yml", () => {
+  it("declares exactly the inputs that the code reads and the outputs that it sets", () => {
+    expect(Object.keys(action.inputs).sort()).toEqual(namesIn(/get\w*Input\("([^"]+)"/g));
+    expect(Object.keys(action.outputs).sort()).toEqual(namesIn(/setOutput\("([^"]+)"/g));
+  });
+
+  it("names a bundle for node24 that is under 1.5 MB", () => {
+    const main = join(buildDirectory(), action.runs.main);
+    const sizes = readdirSync(dirname(main)).map((name) => statSync(join(dirname(main), name)).size);
+    expect([action.runs.using, existsSync(main)]).toEqual(["node24", true]);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_500_000);
+  });
+});
+
+describe("the recommended workflows", () => {
+  const [main, relay, direct] = ["", "-relay", "-direct"].map((name) =>
+    readProjectYaml(`pipelines/workflows/rungate${name}.yml`),
+  );
+
+  it("hear the same events either way, and gate with the same job", () => {
+    const { issue_comment, merge_group } = main.on;
+    expect(direct.on).toEqual({ ...relay.on, issue_comment, merge_group });
+    expect(direct.jobs.gate).toEqual(main.jobs.gate);
+  });
+
+  it("give the relay, which a pull request can edit, no permission", () => {
+    expect([relay.permissions, relay.jobs.relay.permissions]).toEqual([{}, undefined]);
+  });
+});
+
+describe("the inputs", () => {
+  afterEach(() => {
+    vi.unstubAllEnvs();
+    vi.restoreAllMocks();
+  });
+  function read(inputs) {
+    for (const [name, value] of Object.entries({ token: "t", ...inputs }))
+      vi.stubEnv(`INPUT_${name.toUpperCase()}`, value);
+    return readInputs();
+  }
+
+  it.each([
+    ["mode", "check"],
+    ["pull-request", "0"],
+    ["pull-request", "7) { id }"],
+    ["integrity-keys", "just-a-value"],
+    ["token", ""],
+  ])("name `%s` when it is %j", (name, value) => {
+    expect(() => read({ [name]: value })).toThrow(name);
+  });
+
+  it("take each key as it is written, and mask it", () => {
+    const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+    expect(read({ "integrity-keys": 'ONE=a#b=c\r\n\r\nTWO="d"\r\n' }).keys).toEqual({ ONE: "a#b=c", TWO: '"d"' });
+    expect(write).toHaveBeenCalledWith(expect.stringContaining("::add-mask::a#b=c"));
+  });
+});
