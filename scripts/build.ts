@@ -1,8 +1,12 @@
 // Bundles the command (dist/) and the Action (action/dist/). Usage: build.ts [command|action] [--out DIR]
-import { readFile, rm } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { build, type Plugin } from "rolldown";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { build, type InputOptions } from "rolldown";
+import { asFunction } from "../src/cli/chunk.ts";
+import { embedText, embedYaml } from "./embed.ts";
 
 const root = resolve(import.meta.dirname, "..");
 const { values, positionals } = parseArgs({
@@ -10,44 +14,54 @@ const { values, positionals } = parseArgs({
   options: { out: { type: "string", default: root } },
 });
 
-const embedText: Plugin = {
-  name: "embed-text",
-  resolveId: { filter: { id: /\?raw$/ }, handler: (id, importer = "") => resolve(dirname(importer), id) },
-  load: {
-    filter: { id: /\?raw$/ },
-    handler: async (id) => ({ code: await readFile(id.replace(/\?raw$/, ""), "utf8"), moduleType: "text" }),
-  },
-};
-
+const BLOCK_MARKDOWN = join(root, "scripts/block-markdown.ts");
 /** Only secretlint's rule for PKCS #12 files loads this, and `secrets` does not call that rule. */
 const UNUSED_RULE = /secretlint-rule-preset-recommend[\\/]module[\\/]index-/;
 
-const targets = {
-  command: {
-    input: { rungate: "src/cli/main.ts" },
-    dir: "dist",
-    external: ["probot", "bullmq", "ioredis", "prom-client"],
-  },
-  action: { input: { index: "action/index.ts" }, dir: "action/dist", external: [] },
-};
-
-for (const [name, { input, dir, external }] of Object.entries(targets)) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue;
-  await rm(join(values.out, dir), { recursive: true, force: true });
-  await build({
+async function bundle(input: InputOptions["input"], dir: string, external: string[] = []) {
+  const { output } = await build({
     cwd: root,
     input,
     external: [...external, UNUSED_RULE],
     platform: "node",
-    plugins: [embedText],
+    plugins: [embedText, embedYaml],
+    resolve: { alias: { entities: BLOCK_MARKDOWN, "linkify-it": BLOCK_MARKDOWN } },
     transform: { target: "node20.20" },
     // CommonJS starts faster than ES modules, and each dynamic import becomes a chunk that loads on demand.
     output: {
-      dir: join(values.out, dir),
+      dir,
       format: "cjs",
       minify: true,
+      dynamicImportInCjs: false,
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
     },
   });
+  return output.filter((file) => file.type === "chunk");
+}
+
+/** V8 compiles a function at its first call unless told otherwise, and refuses bytecode saved under other flags. */
+function bytecodeOf(code: string, filename: string): Buffer {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(asFunction(code), { filename });
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
+const targets = {
+  async command(dir: string) {
+    const chunks = await bundle({ main: "src/cli/main.ts" }, dir, ["probot", "bullmq", "ioredis", "prom-client"]);
+    for (const { fileName, code } of chunks) await writeFile(join(dir, `${fileName}.v8`), bytecodeOf(code, fileName));
+    await bundle({ rungate: "src/cli/launch.ts" }, dir);
+  },
+  action: (dir: string) => bundle({ index: "action/index.ts" }, dir),
+};
+
+for (const [name, folder] of [
+  ["command", "dist"],
+  ["action", "action/dist"],
+] as const) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  await rm(join(values.out, folder), { recursive: true, force: true });
+  await targets[name](join(values.out, folder));
 }

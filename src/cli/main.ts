@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCommand } from "./run-command.ts";
 
 // A reader such as `head` may close the pipe early. The exit code still gives the verdict.

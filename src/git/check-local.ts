@@ -1,12 +1,10 @@
-import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
-import { type Assessment, assessFailure, evaluate } from "../evaluate.ts";
+import type { Assessment } from "../evaluate.ts";
 import { Failure } from "../snapshot/failure.ts";
-import { readSnapshot } from "../snapshot/read.ts";
-import { createReader } from "../snapshot/reader.ts";
 import type { Keys } from "../snapshot/snapshot.ts";
+import type { Source } from "../snapshot/source.ts";
 import { defaultBase } from "./default-base.ts";
 import { openRepository, type Repository } from "./source.ts";
-import type { WorkingTree } from "./working-tree.ts";
+import { captureWorkingTree, type WorkingTree } from "./working-tree.ts";
 
 export interface LocalCheck {
   readonly cwd: string;
@@ -20,7 +18,8 @@ export interface LocalCheck {
 /** Checks a change in a local repository. Whatever goes wrong becomes an ERROR report. */
 export async function checkLocal({ cwd, keys, ...refs }: LocalCheck): Promise<Assessment> {
   let repository = openRepository(cwd);
-  let work: WorkingTree | undefined;
+  const capturing = refs.head === undefined ? captureWorkingTree(cwd) : undefined;
+  const captured = capturing?.catch(() => undefined);
   let head = "";
   try {
     const [base, committed] = await Promise.all([
@@ -28,31 +27,32 @@ export async function checkLocal({ cwd, keys, ...refs }: LocalCheck): Promise<As
       commitOf(repository, refs.head ?? "HEAD"),
     ]);
     head = committed;
-    if (refs.head === undefined) work = await (await import("./working-tree.ts")).captureWorkingTree(cwd);
-    if (work && work.commit !== work.parent) {
-      repository.close();
-      repository = openRepository(cwd, work.env);
-    }
 
-    const { source } = repository;
-    const checked = work?.commit ?? head;
-    // The comparison starts now, so that git works while the configuration is parsed.
-    const comparing = source.compare(base, checked);
-    const [config] = await Promise.all([createReader(source).file(base, CONFIG_PATH).then(parseConfig), comparing]);
-    const compare: typeof source.compare = (from, to) =>
-      from === base && to === checked ? comparing : source.compare(from, to);
-    const snapshot = await readSnapshot({ ...source, compare }, { head: checked, target: base, base, config, keys });
-    const { report, briefing } = await evaluate(snapshot);
+    async function compare(work?: WorkingTree): Promise<{ source: Source; checked: string }> {
+      if (work && work.commit !== work.parent) {
+        repository.close();
+        repository = openRepository(cwd, work.env);
+      }
+      const checked = work?.commit ?? head;
+      await repository.source.compare(base, checked);
+      return { source: repository.source, checked };
+    }
+    // Loading the engine takes longer than git does, so git is started first.
+    const [{ source, checked }, { assess }] = await Promise.all([
+      capturing?.then(compare) ?? compare(),
+      import("./assess.ts"),
+    ]);
+    const { report, briefing } = await assess(source, base, checked, keys);
     return { report: { ...report, head }, briefing };
   } catch (error) {
     const unexpected = new Failure(
       `The check stopped: ${(error as Error).message}`,
       "Try again, and report it if it lasts.",
     );
-    return assessFailure(error, { head }, unexpected);
+    return (await import("../evaluate.ts")).assessFailure(error, { head }, unexpected);
   } finally {
     repository.close();
-    await work?.discard();
+    await (await captured)?.discard();
   }
 }
 

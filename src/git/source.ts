@@ -23,7 +23,13 @@ export interface Repository {
 export function openRepository(cwd: string, env?: GitOptions["env"]): Repository {
   const options = { cwd, env };
   const objects = openObjects(options);
-  const folders = new Map<string, Promise<ReadonlyMap<string, Entry>>>();
+  const started = new Map<string, Promise<unknown>>();
+
+  function once<T>(key: string, load: () => Promise<T>): Promise<T> {
+    const loading = (started.get(key) as Promise<T> | undefined) ?? load();
+    started.set(key, loading);
+    return loading;
+  }
 
   async function required(name: string): Promise<Content> {
     const content = await objects.get(name);
@@ -33,10 +39,7 @@ export function openRepository(cwd: string, env?: GitOptions["env"]): Repository
 
   /** Folders are walked by object id, so that no path from a change is ever parsed as a revision. */
   function list(revision: string, folder: string): Promise<ReadonlyMap<string, Entry>> {
-    const key = `${revision}:${folder}`;
-    const listing = folders.get(key) ?? readFolder(revision, folder);
-    folders.set(key, listing);
-    return listing;
+    return once(`${revision}:${folder}`, () => readFolder(revision, folder));
   }
 
   async function readFolder(revision: string, folder: string): Promise<ReadonlyMap<string, Entry>> {
@@ -90,7 +93,7 @@ export function openRepository(cwd: string, env?: GitOptions["env"]): Repository
   }
 
   const source: Source = {
-    compare,
+    compare: (base, head) => once(`${base}...${head}`, () => compare(base, head)),
     list,
     async read(revision, path, { entry: known, skipBinary } = {}) {
       const found = known ?? (await entry(revision, path));

@@ -13,7 +13,7 @@ export function unicodeEscape(text: string): string {
 
 /** Spells out each hidden character as JSON would. */
 export function reveal(text: string): string {
-  return text.replace(HIDDEN, unicodeEscape);
+  return /[^\n -~]/.test(text) ? text.replace(HIDDEN, unicodeEscape) : text;
 }
 
 /** For terminals and workflow logs. The runner obeys `::name::` at a line's start and `##[name]` anywhere. */

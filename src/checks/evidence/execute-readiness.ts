@@ -60,6 +60,6 @@ export const executeReadiness: Check = {
 };
 
 function readReadiness({ line, text }: Line): Line[] {
-  const [, ...values] = text.split(/\bDoD ?readiness ?[:|–—][^\p{L}]{0,6}/iu);
+  const [, ...values] = text.split(/\bDoD ?readiness ?[:|–—][^a-z]{0,8}/i);
   return values.map((value) => ({ line, text: value }));
 }

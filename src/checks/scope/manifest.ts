@@ -84,7 +84,9 @@ function isWholeFolder(pattern: string, top: TopLevel): boolean {
 
 function statusWords(fields: Manifest): Fault[] {
   return (["goal", "definition_of_done"] as const).flatMap((field) => {
-    const word = /(?<![\p{L}\d_])(?:done|complete|ready|shippable|taggable)(?![\p{L}\d_])/iu.exec(fields[field])?.[0];
+    const word = /(?<![\w\u00c0-\u00ff])(?:done|complete|ready|shippable|taggable)(?![\w\u00c0-\u00ff])/i.exec(
+      fields[field],
+    )?.[0];
     if (!word) return [];
     return {
       severity: "warning",

@@ -4,8 +4,10 @@ import { type Document, proseOf } from "./document.ts";
 
 /** A bullet's or heading's marks, with any box, emoji or number that follows them. */
 const ENTRY = /^[> ]{0,8}(?:[-+*•]|\d{1,3}[.)]|#{1,6})\s/;
-const LEAD = /^(?:\[[x ]\]|[^\p{L}]){0,20}/iu;
-const VERDICT = /^(not[ _-]?met|unmet|partial(?:ly met)?|met|not[ _-]?applicable|n\/a)(?![\p{L}\p{N}])/iu;
+/** Ranges stand for the letters of other scripts here, because `\p{L}` takes milliseconds to compile. */
+const LEAD = /^(?:\[[xX ]\]|[^A-Za-z\u00c0-\u1fff\u3040-\ud7ff]){0,20}/;
+const GAP = /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]{0,8}/;
+const VERDICT = /^(not[ _-]?met|unmet|partial(?:ly met)?|met|not[ _-]?applicable|n\/a)(?![a-z\d\u00c0-\u00ff])/i;
 const CLOSING_VERDICT = /(?:[:–—→-]|=>) ?[^\p{L}\p{N}]{0,4}(NOT[ _]MET|PARTIAL)(?:$|\.| ?[(–—-])/u;
 const SETTLED = /(?<!\b(?:not|be|yet) )\b(?:fixed|resolved|withdrawn|downgraded)\b/i;
 
@@ -24,12 +26,17 @@ export function readShortfalls(document: Document): Criterion[] {
 
 function verdictInEntry(text: string, written: string): string {
   if (!ENTRY.test(written) && !/^(\*\*|(status|verdict|result) ?:)/i.test(written)) return "";
-  const entry = text.replace(LEAD, "").replace(/^(status|verdict|result) ?: ?[^\p{L}]{0,4}/iu, "");
+  const unled = text.replace(LEAD, "");
+  const label = /^(?:status|verdict|result) ?:/i.exec(unled)?.[0];
+  const entry = label ? unled.slice(label.length).replace(LEAD, "") : unled;
   const [word] = VERDICT.exec(entry) ?? [];
   if (!word) return /(?<!NOT[ _])\bMET\b/.test(entry) ? "" : (CLOSING_VERDICT.exec(entry)?.[1] ?? "");
 
   const rest = entry.slice(word.length);
-  const about = rest.replace(/^[^\p{L}\p{N}]{0,6}/u, "").replace(/^(criteria|items)\b[^\p{L}\p{N}]{0,6}/iu, "");
+  const about = rest
+    .replace(GAP, "")
+    .replace(/^(criteria|items)\b/i, "")
+    .replace(GAP, "");
   // Alone, the word is a verdict after "Status:" or in a bullet, but in a heading it is the title of a list.
   if (about === "") return /^(#|\*\*[^:]*:?\*\*:?\s*$)/.test(written) || rest !== "" ? "" : word;
   const isLabel = word === word.toUpperCase() || /^ ?(?:[:\]–—(]|- )/.test(rest) || written.includes(`**${word}**`);
@@ -42,7 +49,7 @@ function cellsOf(row: string): string[] {
 
 /** A row with one verdict. A header names several, and a row of a tally puts a number after it. */
 function verdictInRow(row: string): string {
-  const cells = cellsOf(row).map((cell) => cell.replace(/^[^\p{L}\p{N}]{0,6}/u, ""));
+  const cells = cellsOf(row).map((cell) => cell.replace(GAP, ""));
   const verdicts = cells.filter((cell) => VERDICT.test(cell) && /^(?:$| ?[^\w ])/.test(cell.replace(VERDICT, "")));
   const [verdict = "", ...others] = verdicts.filter((cell) => !/^n\/a/i.test(cell));
   return others.length > 0 || (cells[0] === verdict && saysNone(cells[1] ?? "")) ? "" : verdict;
@@ -51,15 +58,15 @@ function verdictInRow(row: string): string {
 /** The entries that a critic or drift report itself marks with a severity, such as `- C-2 (blocker): …`. */
 export function readMarked(document: Document, severity: string): Line[] {
   const ID = "[CD]-\\d+";
-  const GAP = "[^\\p{L}\\p{N}]{1,6}";
+  const MARKS = "[^a-z\\d]{1,8}";
   const marked = new RegExp(
-    `^(?:${ID}${GAP}${severity}(?= ?[^\\w -]| -|$)|${severity}${GAP}${ID}\\b|${severity} ?[:\\]] ?(?<about>.+))`,
-    "iu",
+    `^(?:${ID}${MARKS}${severity}(?= ?[^\\w -]| -|$)|${severity}${MARKS}${ID}\\b|${severity} ?[:\\]] ?(?<about>.+))`,
+    "i",
   );
   return proseOf(document).filter(({ text, written }) => {
     if (!ENTRY.test(written.trimStart()) && !text.startsWith("|")) return false;
-    const match = marked.exec(text.replace(LEAD, ""));
-    return match !== null && !saysNone(match.groups?.about ?? "") && !SETTLED.test(text);
+    const match = text.toLowerCase().includes(severity) && marked.exec(text.replace(LEAD, ""));
+    return match && !saysNone(match.groups?.about ?? "") && !SETTLED.test(text);
   });
 }
 

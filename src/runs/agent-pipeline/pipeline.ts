@@ -1,13 +1,13 @@
-import bugfix from "../../../pipelines/bugfix.yaml?raw";
-import feature from "../../../pipelines/feature.yaml?raw";
-import moduleRelease from "../../../pipelines/module-release.yaml?raw";
-import scoped from "../../../pipelines/scoped.yaml?raw";
+import bugfix from "../../../pipelines/bugfix.yaml?parsed";
+import feature from "../../../pipelines/feature.yaml?parsed";
+import moduleRelease from "../../../pipelines/module-release.yaml?parsed";
+import scoped from "../../../pipelines/scoped.yaml?parsed";
 import type { RepoFile } from "../../snapshot/snapshot.ts";
 import type { Parsed, Problem } from "../text.ts";
-import { asText, isMapping, parseYaml, readYaml, type Yaml } from "../yaml.ts";
+import { asText, isMapping, readYaml, type Yaml } from "../yaml.ts";
 
 export const PIPELINES_FOLDER = ".pipelines";
-export const builtIns: ReadonlyMap<string, string> = new Map(
+export const builtIns: ReadonlyMap<string, unknown> = new Map(
   Object.entries({ feature, bugfix, "module-release": moduleRelease, scoped }),
 );
 
@@ -47,7 +47,7 @@ export function choosePipeline(asked: string, files: ReadonlyMap<string, RepoFil
 }
 
 function builtIn(type: string): Pipeline {
-  const pipeline = readDefinition(type, parseYaml(builtIns.get(type) ?? "", type), type)?.value;
+  const pipeline = readDefinition(type, { value: { data: builtIns.get(type), lineOf: () => 1 } }, type)?.value;
   if (!pipeline) throw new Error(`The built-in pipeline ${type} is broken.`);
   return pipeline;
 }
@@ -77,7 +77,7 @@ function readDefinition(type: string, yaml: Parsed<Yaml>, path: string): Parsed<
   gates.set("manifest", { id: "manifest", stage: first, artifact: "manifest.yaml" });
   for (const { name, gate, artifact } of stages) {
     // A gate's name is typed in comments, so it is one lower-case word.
-    const id = gate.toLowerCase().replace(/[^\p{L}\p{N}_.-]+/gu, "-");
+    const id = gate.toLowerCase().replace(/[^\w.\u00c0-\u1fff\u3040-\ud7ff-]+/g, "-");
     if (id === "" || artifact === "manifest.yaml" || gates.has(id)) continue;
     gates.set(id, { id, stage: name, artifact: artifact ?? lender?.gates.find((lent) => lent.id === id)?.artifact });
   }

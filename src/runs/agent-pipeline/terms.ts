@@ -49,9 +49,13 @@ export function termKey(term: string): string {
   return addStarts(spellingsOf(term).at(-1) ?? [], new Map());
 }
 
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?<![\p{L}\p{N}])\p{L}(?:\+\+|#)|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?![\p{Ll}\p{M}])|[\p{L}\p{M}]|\p{N}+/gu;
+/** What `WORD` comes to in ASCII, which compiles and runs many times faster. */
+const ASCII_WORD = /(?<![A-Za-z\d])[A-Za-z](?:\+\+|#)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+
 function wordsOf(text: string): Word[] {
-  const word =
-    /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?<![\p{L}\p{N}])\p{L}(?:\+\+|#)|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?![\p{Ll}\p{M}])|[\p{L}\p{M}]|\p{N}+/gu;
+  const word = /[^\t\n -~]/.test(text) ? WORD : ASCII_WORD;
   let end = -1;
   return Array.from(text.normalize("NFKC").matchAll(word), (match) => {
     const joined = match.index === end;
