@@ -9,8 +9,7 @@ export async function findPullRequests(
   if (route?.kind !== "commit") return { numbers: route?.kind === "pull" ? [route.number] : [] };
   const { pullRequestsAt, readCiNames } = await import("../src/github/look-up.ts");
   try {
-    const ci = route.ci?.toLowerCase();
-    const named = ci === undefined || (await readCiNames(api)).some((name) => name.toLowerCase() === ci);
+    const named = route.ci === undefined || (await readCiNames(api)).includes(route.ci);
     return { numbers: named ? await pullRequestsAt(api, route.sha, route.branch) : [] };
   } catch (fault) {
     return { numbers: route.listed ?? [], fault };

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import * as core from "@actions/core";
+import { context } from "@actions/github";
 import { type Route, routeEvent } from "../src/github/events.ts";
 import type { Request, Result } from "../src/github/gate.ts";
 import { forTerminal } from "../src/report/escape.ts";
@@ -14,8 +14,7 @@ export async function run(): Promise<void> {
   try {
     const { token, mode, number, keys } = readInputs();
     const api = connect(token);
-    const { GITHUB_EVENT_NAME: event = "", GITHUB_EVENT_PATH: path } = process.env;
-    const route = routeEvent(event, path ? JSON.parse(readFileSync(path, "utf8")) : {});
+    const route = routeEvent(context.eventName, context.payload);
 
     const found = number ? { numbers: [number] } : await untilClear(() => findPullRequests(api, route));
     if ("fault" in found && found.numbers.length === 0) throw found.fault;
@@ -26,7 +25,7 @@ export async function run(): Promise<void> {
     // The engine loads only now, since most events never need it.
     const { gatePullRequest, createCache, announce } = await import("./engine.ts");
     const cache = createCache(CACHE_BYTES);
-    const force = Number(process.env.GITHUB_RUN_ATTEMPT) > 1;
+    const force = context.runAttempt > 1;
     const results: Result[] = [];
     for (const each of found.numbers) {
       const request: Request = { ...commitsNamed(route, each), number: each, surface: "action", keys, cache, force };

@@ -7,6 +7,7 @@ import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { chromium } from "playwright-core";
 import { createViteServer } from "vitest/node";
+import { embedYaml } from "./embed.ts";
 
 type Scenes = typeof import("../test/report/scenes.ts");
 
@@ -22,10 +23,15 @@ function findChromium(): string {
   return found;
 }
 
-/** The engine imports its pipelines with `?raw`, which needs Vite. */
+/** The engine imports its pipelines as embedded data, which needs Vite. */
 async function loadScenes(): Promise<Scenes> {
   const server = { middlewareMode: true, ws: false, watch: null } as const;
-  const vite = await createViteServer({ configFile: false, server, optimizeDeps: { noDiscovery: true } });
+  const vite = await createViteServer({
+    configFile: false,
+    plugins: [embedYaml],
+    server,
+    optimizeDeps: { noDiscovery: true },
+  });
   process.once("beforeExit", () => vite.close());
   return (await vite.ssrLoadModule("/test/report/scenes.ts")) as Scenes;
 }

@@ -13,7 +13,7 @@ export type Route =
       readonly force?: boolean;
       readonly queueHead?: string;
     }
-  /** With `ci`, it matters only if `auto_promote.ci` names that check. */
+  /** With `ci`, a name in lower case, it matters only if `auto_promote.ci` names that check. */
   | {
       readonly kind: "commit";
       readonly sha: string;
@@ -123,7 +123,7 @@ function mayHoldDecision({ action, sender, changes, comment, review }: Payload):
 }
 
 function ciEnded(name: string, sha: string): Route | undefined {
-  return suffixIn(name) === undefined ? { kind: "commit", sha, ci: name } : undefined;
+  return suffixIn(name) === undefined ? { kind: "commit", sha, ci: name.toLowerCase() } : undefined;
 }
 
 /** Anyone with write access can post a pass under Rungate's name. An evaluation posts the verdict over it. */

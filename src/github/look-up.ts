@@ -82,9 +82,9 @@ export async function configOf(api: Api, node: BlobNode | null): Promise<Parsed<
   return parseConfig(content && { ...content, path: CONFIG_PATH, mode: MODE.file });
 }
 
-/** The checks that `auto_promote.ci` names. */
+/** The checks that `auto_promote.ci` names, in lower case. */
 export function ciNamesIn({ value }: Parsed<Config>): string[] {
-  return value?.auto_promote.ci ?? [];
+  return value?.auto_promote.ci.map((name) => name.toLowerCase()) ?? [];
 }
 
 export async function readCiNames(api: Api): Promise<string[]> {

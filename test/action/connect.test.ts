@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { connect } from "../../action/connect.ts";
 
 it("fails a request whose answer breaks off, and does not take it for an empty one", async () => {
   const server = createServer((_, response) => {
@@ -16,5 +15,7 @@ it("fails a request whose answer breaks off, and does not take it for an empty o
   vi.stubEnv("GITHUB_REPOSITORY", "acme/ledger");
   vi.stubEnv("GITHUB_API_URL", `http://127.0.0.1:${server.address().port}`);
   for (const name of ["https_proxy", "HTTPS_PROXY"]) vi.stubEnv(name, undefined);
+  // The toolkit reads the address as it is imported.
+  const { connect } = await import("../../action/connect.ts");
   await expect(connect("token").octokit.request("GET /repos/acme/ledger")).rejects.toMatchObject({ status: 500 });
 });

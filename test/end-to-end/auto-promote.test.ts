@@ -6,11 +6,11 @@ describe.each(BOTH_WAYS)("auto-promote, through the %s", async (via) => {
   const rungate = await shareRungate({ via });
 
   async function waitingForCi(options = {}) {
-    const repository = rungate.repository({ ...baseFiles, [CONFIG]: "auto_promote: { ci: [Build] }" });
+    const repository = rungate.repository({ ...baseFiles, [CONFIG]: "auto_promote: { ci: [BUILD] }" });
     const pull = await repository.open(finished, options);
     await pull.comment("maintainer", "APPROVE manifest", { silent: true });
     await pull.comment("maintainer", "APPROVE plan");
-    expect(pull.comments()[0].body).toContain("`Build` has not succeeded");
+    expect(pull.comments()[0].body).toContain("`BUILD` has not succeeded");
     return pull;
   }
 

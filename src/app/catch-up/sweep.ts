@@ -40,7 +40,7 @@ async function queueChanged(service: Service, listing: Listing, room: number, ru
   for (const pull of pulls) {
     const results = resultsOf(pull);
     const verdict = results.findLast(({ checkSuite }) => checkSuite?.app?.databaseId === appId);
-    const namedCi = results.filter(({ name, context }) => ci.includes(name ?? context ?? ""));
+    const namedCi = results.filter(({ name, context }) => ci.includes((name ?? context ?? "").toLowerCase()));
     const digest = digestOf(pull, rules, verdict, namedCi);
     const { number } = pull;
     const settled = before[number] ? before[number] === digest : !rulesChanged && isDormant(pull, rules, verdict);

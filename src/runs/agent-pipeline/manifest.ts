@@ -54,7 +54,7 @@ function asPaths(value: unknown): string[] {
   return asList(asList(value).flatMap((entry) => entry.split("\n")));
 }
 
-/** `TODO`, `TBD` or `TODO: …`, as a template leaves them. */
+/** A placeholder, as a template leaves it. */
 export function isPlaceholder(value: string): boolean {
   return /^[<[(]?(?:todo|tbd)[>\])]?(?:[.…]*$|\s*:|\s+[-–—(])/i.test(value);
 }
