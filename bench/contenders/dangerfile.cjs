@@ -29,7 +29,7 @@ async function checkPaths() {
 }
 
 // `diffForFile` costs two more requests a file, and `structuredDiffForFile` parses the whole diff again for each.
-// Listing the patches is the quickest way that Danger offers to the added lines.
+// Listing the patches avoids both.
 async function scanAddedLines() {
   const { owner, repo, pull_number } = github.thisPR;
   const files = await github.api.paginate(github.api.pulls.listFiles, { owner, repo, pull_number, per_page: 100 });
