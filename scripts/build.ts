@@ -7,6 +7,7 @@ import { Script } from "node:vm";
 import { build, type InputOptions } from "rolldown";
 import { asFunction } from "../src/cli/chunk.ts";
 import { embedText, embedYaml } from "./embed.ts";
+import { LEFT_OUT } from "./left-out.ts";
 
 const root = resolve(import.meta.dirname, "..");
 const { values, positionals } = parseArgs({
@@ -14,7 +15,6 @@ const { values, positionals } = parseArgs({
   options: { out: { type: "string", default: root } },
 });
 
-const BLOCK_MARKDOWN = join(root, "scripts/block-markdown.ts");
 /** Only secretlint's rule for PKCS #12 files loads this, and `secrets` does not call that rule. */
 const UNUSED_RULE = /secretlint-rule-preset-recommend[\\/]module[\\/]index-/;
 
@@ -25,7 +25,7 @@ async function bundle(input: InputOptions["input"], dir: string, external: strin
     external: [...external, UNUSED_RULE],
     platform: "node",
     plugins: [embedText, embedYaml],
-    resolve: { alias: { entities: BLOCK_MARKDOWN, "linkify-it": BLOCK_MARKDOWN } },
+    resolve: { alias: Object.fromEntries(LEFT_OUT.map((name) => [name, join(root, "scripts/left-out.ts")])) },
     transform: { target: "node20.20" },
     // CommonJS starts faster than ES modules, and each dynamic import becomes a chunk that loads on demand.
     output: {

@@ -1,3 +1,4 @@
+import { CONFIG_PATH } from "../config/path.ts";
 import { defaultBase } from "../git/default-base.ts";
 import { openRepository } from "../git/source.ts";
 import { readText } from "../runs/text.ts";
@@ -83,7 +84,7 @@ async function judgeOn(branch: Branch, path: string): Promise<string | undefined
 
 /** The hook is never stricter than the check that it anticipates. */
 async function isEnforced(branch: Branch): Promise<boolean> {
-  const file = await branch.onBase(".github/rungate.yml");
+  const file = await branch.onBase(CONFIG_PATH);
   // Parsing the configuration loads every check.
   if (!file || !readText(file).value?.includes("allowed-paths")) return true;
   const { parseConfig } = await import("../config/parse.ts");

@@ -1,11 +1,11 @@
 import { Octokit } from "@octokit/rest";
 import { git } from "../git/git.ts";
 import { type Api, statusOf } from "../github/api.ts";
+import { createFetch } from "../github/fetch.ts";
 import { Failure } from "../snapshot/failure.ts";
 import type { Keys } from "../snapshot/snapshot.ts";
 import type { Shell } from "./shell.ts";
 
-const REQUEST_SECONDS = 60;
 const NAME = "[\\w.-]+";
 
 export interface Repository {
@@ -42,10 +42,7 @@ export function connect(env: Keys, repository: Repository): Client {
     baseUrl: apiUrl(env).href.replace(/\/$/, ""),
     userAgent: "rungate",
     log: { debug: silent, info: silent, warn: silent, error: silent },
-    request: {
-      fetch: (url: string, init?: RequestInit) =>
-        fetch(url, { ...init, signal: AbortSignal.timeout(REQUEST_SECONDS * 1000) }),
-    },
+    request: { fetch: createFetch() },
   });
   return { octokit, ...repository };
 }

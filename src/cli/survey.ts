@@ -1,4 +1,5 @@
-import { CONFIG_PATH, defaults, parseConfig } from "../config/parse.ts";
+import { defaults, parseConfig } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import type { Config } from "../config/schema.ts";
 import { git } from "../git/git.ts";
 import { readRungs } from "../runs/agent-pipeline/release-plan.ts";
@@ -7,6 +8,8 @@ import { workingFile, workingText } from "./checkout.ts";
 import { type CiCheck, ciChecksOf } from "./ci-checks.ts";
 import { actionOf, readWorkflows, type Workflow } from "./workflows.ts";
 
+const MISNAMED = [".github/rungate.yaml", "rungate.yml", ".rungate.yml"];
+
 /** The set-up that a working tree has now. */
 export interface Survey {
   readonly root: string;
@@ -14,6 +17,8 @@ export interface Survey {
   /** The defaults where the file is absent or broken. */
   readonly config: Config;
   readonly configProblem?: Problem;
+  /** A file that is meant as the configuration, and is never read. */
+  readonly misnamed?: string;
   /** Which of the two the configuration's first line, as `init` writes it, is addressed to. */
   readonly reader?: "App" | "Action";
   readonly workflows: readonly Workflow[];
@@ -32,6 +37,7 @@ export function survey(root: string): Survey {
     configText,
     config: value ?? defaults(),
     configProblem: problem,
+    misnamed: MISNAMED.find((path) => workingFile(root, path)),
     reader: /^# The Rungate (App|Action) /.exec(configText ?? "")?.[1] as Survey["reader"],
     workflows,
     workflowProblems: problems,

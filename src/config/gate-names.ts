@@ -3,7 +3,7 @@ import { USUAL_GATES } from "../gates/keyword.ts";
 import { choosePipeline, PIPELINES_FOLDER } from "../runs/agent-pipeline/pipeline.ts";
 import type { Parsed } from "../runs/text.ts";
 import type { Reader } from "../snapshot/reader.ts";
-import { CONFIG_PATH } from "./parse.ts";
+import { CONFIG_PATH } from "./path.ts";
 import type { Config } from "./schema.ts";
 
 /**

@@ -1,4 +1,5 @@
-import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import { parseConfig } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import { type Assessment, evaluate } from "../evaluate.ts";
 import { readSnapshot } from "../snapshot/read.ts";
 import { createReader } from "../snapshot/reader.ts";

@@ -29,7 +29,7 @@ export async function checkLocal({ cwd, keys, ...refs }: LocalCheck): Promise<As
     head = committed;
 
     async function compare(work?: WorkingTree): Promise<{ source: Source; checked: string }> {
-      if (work && work.commit !== work.parent) {
+      if (work) {
         repository.close();
         repository = openRepository(cwd, work.env);
       }

@@ -1,4 +1,4 @@
-import { CONFIG_PATH } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import { keywordOf } from "../gates/fresh.ts";
 import { MARKER } from "../gates/record.ts";
 import { pullRequestIn, suffixIn } from "./check-name.ts";
@@ -152,11 +152,12 @@ function routeWorkflowRun({ action, repository, workflow_run: run }: Payload): R
   return { kind: "commit", sha: run.head_sha, branch, listed };
 }
 
-/** A payload lists only so many commits, and says nothing of those that a forced push takes away. */
+/** A payload lists only so many commits, may leave out their files, and omits those that a forced push takes away. */
 function mayChangeConfig({ ref, repository, forced, commits = [] }: Payload): boolean {
   if (ref !== `refs/heads/${repository?.default_branch}`) return false;
-  const touches = commits.some(({ added = [], modified = [], removed = [] }) =>
-    [added, modified, removed].flat().includes(CONFIG_PATH),
-  );
+  const touches = commits.some(({ added = [], modified = [], removed = [] }) => {
+    const paths = [added, modified, removed].flat();
+    return paths.length === 0 || paths.includes(CONFIG_PATH);
+  });
   return touches || forced === true || commits.length === 0 || commits.length >= 20;
 }

@@ -1,4 +1,5 @@
-import { CONFIG_PATH, defaults } from "../config/parse.ts";
+import { defaults } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import { type Assessment, assessFailure, type Evaluation, evaluate } from "../evaluate.ts";
 import { isExempt } from "../gates/automatic.ts";
 import { recordWhileUnread } from "../gates/hear.ts";

@@ -1,4 +1,5 @@
-import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import { parseConfig } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import type { Config } from "../config/schema.ts";
 import type { Parsed } from "../runs/text.ts";
 import { MODE } from "../snapshot/source.ts";

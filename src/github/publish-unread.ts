@@ -1,4 +1,5 @@
-import { CONFIG_PATH, parseConfig } from "../config/parse.ts";
+import { parseConfig } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import { MODE } from "../snapshot/source.ts";
 import { type Api, statusOf } from "./api.ts";
 import { suffixFor } from "./check-name.ts";

@@ -85,19 +85,31 @@ export function diffLines(
   after: string,
   watched: (text: string) => boolean,
 ): Pick<Edit, "added" | "removed"> {
-  let removed = candidates(before, watched);
-  let added = candidates(after, watched);
+  const [oldLines, newLines] = [before, after].map((whole) => (whole === "" ? [] : whole.split("\n"))) as [
+    string[],
+    string[],
+  ];
+  // Most lines stand as often on one side as on the other, and counting them is quicker than trying patterns.
+  const surplus = new Map<string, number>();
+  for (const line of oldLines) surplus.set(line, (surplus.get(line) ?? 0) - 1);
+  for (const line of newLines) surplus.set(line, (surplus.get(line) ?? 0) + 1);
+  const matters = (line: string): boolean => surplus.get(line) !== 0 && watched(line);
+
+  let removed = candidates(oldLines, matters);
+  let added = candidates(newLines, matters);
   for (const key of ["context", "text"] as const) {
     [added, removed] = [without(added, removed, key), without(removed, added, key)];
   }
   return { added: added.map(({ line, text }) => ({ line, text })), removed: removed.map(({ text }) => text) };
 }
 
-function candidates(whole: string, watched: (text: string) => boolean): Candidate[] {
-  const lines = whole === "" ? [] : whole.split("\n");
-  return lines.flatMap((text, index) =>
-    watched(text) ? [{ line: index + 1, text, context: `${lines[index - 1]}\n${text}\n${lines[index + 1]}` }] : [],
-  );
+function candidates(lines: readonly string[], matters: (text: string) => boolean): Candidate[] {
+  const found: Candidate[] = [];
+  for (const [index, text] of lines.entries()) {
+    if (matters(text))
+      found.push({ line: index + 1, text, context: `${lines[index - 1]}\n${text}\n${lines[index + 1]}` });
+  }
+  return found;
 }
 
 function without(lines: Candidate[], others: Candidate[], key: "context" | "text"): Candidate[] {

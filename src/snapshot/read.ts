@@ -1,6 +1,7 @@
 import { checks, enabled } from "../checks/index.ts";
 import { vetGateNames } from "../config/gate-names.ts";
-import { CONFIG_PATH, defaults, optionsOf, parseConfig } from "../config/parse.ts";
+import { defaults, optionsOf, parseConfig } from "../config/parse.ts";
+import { CONFIG_PATH } from "../config/path.ts";
 import type { Config } from "../config/schema.ts";
 import { RUNS_FOLDER, readRuns } from "../runs/agent-pipeline/read.ts";
 import type { Run } from "../runs/agent-pipeline/run.ts";

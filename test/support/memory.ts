@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { runChecks, statusOf } from "../../src/checks/run-checks.ts";
-import { CONFIG_PATH, parseConfig } from "../../src/config/parse.ts";
+import { parseConfig } from "../../src/config/parse.ts";
+import { CONFIG_PATH } from "../../src/config/path.ts";
 import { limits } from "../../src/snapshot/limits.ts";
 import { readSnapshot } from "../../src/snapshot/read.ts";
 import { createReader } from "../../src/snapshot/reader.ts";

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
-import { CONFIG_PATH, defaults } from "../../config/parse.ts";
+import { defaults } from "../../config/parse.ts";
+import { CONFIG_PATH } from "../../config/path.ts";
 import { readRungs } from "../../runs/agent-pipeline/release-plan.ts";
-import { statOf, workingFile, workingText } from "../checkout.ts";
+import { statOf, workingText } from "../checkout.ts";
 import { checksNamed } from "../ci-checks.ts";
 import { probeIgnores } from "../ignored-runs.ts";
 import type { Survey } from "../survey.ts";
 import { asPattern, follows } from "../workflows.ts";
 import { type Diagnosis, orOk, problem, warning } from "./diagnosis.ts";
 
-const MISNAMED = [".github/rungate.yaml", "rungate.yml", ".rungate.yml"];
 const OTHER_CI = [
   ".circleci",
   ".buildkite",
@@ -36,13 +36,12 @@ export async function examineIgnores({ root }: Survey): Promise<Diagnosis[]> {
   );
 }
 
-export function examineConfig({ root, config, configText, configProblem, gate }: Survey): Diagnosis[] {
+export function examineConfig({ root, config, configText, configProblem, misnamed, gate }: Survey): Diagnosis[] {
   if (configProblem) {
     const { path, line, message, fix } = configProblem;
     return [problem(`${path}:${line}: ${message}`, fix)];
   }
   if (configText === undefined) {
-    const misnamed = MISNAMED.find((path) => workingFile(root, path));
     return misnamed
       ? [problem(`Rungate does not read ${misnamed}.`, `Rename it to ${CONFIG_PATH}.`)]
       : [warning(`There is no ${CONFIG_PATH}, so the defaults apply.`, "Run `rungate init`.")];
@@ -53,6 +52,7 @@ export function examineConfig({ root, config, configText, configProblem, gate }:
     .find((name) => name.includes("/"));
   return orOk(
     [
+      misnamed !== undefined && warning(`Rungate does not read ${misnamed}.`, `Move its settings to ${CONFIG_PATH}.`),
       plan === undefined &&
         config.release_plan !== defaults().release_plan &&
         problem(`\`release_plan\` names ${config.release_plan}, which does not exist.`, "Correct the path."),

@@ -2,7 +2,7 @@ import configTemplate from "../../../pipelines/templates/rungate.yml?raw";
 import mainWorkflow from "../../../pipelines/workflows/rungate.yml?raw";
 import directWorkflow from "../../../pipelines/workflows/rungate-direct.yml?raw";
 import relayWorkflow from "../../../pipelines/workflows/rungate-relay.yml?raw";
-import { CONFIG_PATH } from "../../config/parse.ts";
+import { CONFIG_PATH } from "../../config/path.ts";
 import { workingText } from "../checkout.ts";
 import { checksNamed, exactNames } from "../ci-checks.ts";
 import type { Survey } from "../survey.ts";
