@@ -1,4 +1,3 @@
-import { parseConfig } from "../config/parse.ts";
 import { CONFIG_PATH } from "../config/path.ts";
 import type { Config } from "../config/schema.ts";
 import type { Parsed } from "../runs/text.ts";
@@ -80,6 +79,8 @@ export const CONFIG_FIELD = `config: object(expression: "HEAD:${CONFIG_PATH}") {
 
 export async function configOf(api: Api, node: BlobNode | null): Promise<Parsed<Config>> {
   const content = node?.oid ? await createBlobs(api).complete({ ...node, oid: node.oid }) : undefined;
+  // The parser loads every check, which a step that only finds pull requests does without.
+  const { parseConfig } = await import("../config/parse.ts");
   return parseConfig(content && { ...content, path: CONFIG_PATH, mode: MODE.file });
 }
 
