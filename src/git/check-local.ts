@@ -1,10 +1,9 @@
 import type { Assessment } from "../evaluate.ts";
 import { Failure } from "../snapshot/failure.ts";
 import type { Keys } from "../snapshot/snapshot.ts";
-import type { Source } from "../snapshot/source.ts";
 import { defaultBase } from "./default-base.ts";
 import { openRepository, type Repository } from "./source.ts";
-import { captureWorkingTree, type WorkingTree } from "./working-tree.ts";
+import { captureWorkingTree } from "./working-tree.ts";
 
 export interface LocalCheck {
   readonly cwd: string;
@@ -28,21 +27,15 @@ export async function checkLocal({ cwd, keys, ...refs }: LocalCheck): Promise<As
     ]);
     head = committed;
 
-    async function compare(work?: WorkingTree): Promise<{ source: Source; checked: string }> {
-      if (work) {
-        repository.close();
-        repository = openRepository(cwd, work.env);
-      }
-      const checked = work?.commit ?? head;
-      await repository.source.compare(base, checked);
-      return { source: repository.source, checked };
+    // Loading the engine takes longer than git does, so git starts first. The source remembers the comparison, or
+    // its failure, for when there turns out to be no uncommitted work.
+    repository.source.compare(base, head).catch(() => {});
+    const [work, { assess }] = await Promise.all([capturing, import("./assess.ts")]);
+    if (work) {
+      repository.close();
+      repository = openRepository(cwd, work.env);
     }
-    // Loading the engine takes longer than git does, so git is started first.
-    const [{ source, checked }, { assess }] = await Promise.all([
-      capturing?.then(compare) ?? compare(),
-      import("./assess.ts"),
-    ]);
-    const { report, briefing } = await assess(source, base, checked, keys);
+    const { report, briefing } = await assess(repository.source, base, work?.commit ?? head, keys);
     return { report: { ...report, head }, briefing };
   } catch (error) {
     const unexpected = new Failure(
