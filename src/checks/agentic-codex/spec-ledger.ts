@@ -16,8 +16,8 @@ export const specLedger: FormatCheck<Delivery, LedgerOptions> = {
     if (ledgers.length === 0) return notProvided("ledger", undefined, options);
     return once(
       ledgers.flatMap((ledger) => [
-        ...results(ledger),
         ...validators(ledger),
+        ...results(ledger),
         ...ledger.attempts.flatMap((attempts) => retryBudget(attempts, options.tiers)),
         ...openEnds(ledger, tempFolder),
       ]),
@@ -38,7 +38,7 @@ function gateOf({ gate }: GateRow): string {
 
 function isSpecGate({ gate }: GateRow): boolean {
   return (
-    /^spec|\bspec\w{0,9} (readiness|validation|review|audit|gate)|^readiness/i.test(gate) &&
+    /^spec(ification)?s?\b|\bspec(ification)? (readiness|validation|review|audit|gate)|^readiness/i.test(gate) &&
     !/final|accept|implement|conform/i.test(gate)
   );
 }
@@ -73,8 +73,8 @@ function results({ path, gates, candidate }: Ledger): Fault[] {
       return [error(row, `${name} is ${row.result.toLowerCase()}, and only a pass counts.`, VALIDATE_AGAIN)];
     return [warning(row, `${name} has no result of pass, fail, unverified or stale.`, VALIDATE_AGAIN)];
   });
-  const final = latest.filter((row) => !isSpecGate(row));
-  const last = final.at(-1);
+  const ofSpec = new Set(gates.filter(isSpecGate).map(({ validator }) => validator));
+  const last = latest.findLast((row) => !isSpecGate(row) && !(row.validator && ofSpec.has(row.validator)));
   if (!last)
     return [...faults, warning({ path }, "This ledger validates the spec, but not the result.", VALIDATE_AGAIN)];
   const judged = revisionsIn(last.identity);
@@ -101,8 +101,11 @@ function validators({ gates, owner, producers }: Ledger): Fault[] {
 
     if (validator === owner || MAIN_AGENT.test(validator)) return refuse("it is the main agent");
     if (producers.has(validator)) return refuse("it also wrote part of the work");
-    const isFinal = (gate: GateRow): boolean =>
-      !isSpecGate(gate) && /final|accept|candidate|implement|result|\bAC-?\d|test|\bQA/i.test(gate.gate);
+    // A spec's validator may fill a row for each criterion, which is told from the result's by what it judged.
+    const isFinal = (other: GateRow): boolean =>
+      !isSpecGate(other) &&
+      (/final|accept|candidate|implement|result|\bAC-?\d|test|\bQA/i.test(other.gate) ||
+        /candidate\W{1,3}\w{0,64}\d/i.test(other.identity));
     if ([first, row].some(isSpecGate) && [first, row].some(isFinal))
       return refuse("it judged both the spec and the result");
     return rechecks || differ(first.identity, row.identity) ? refuse("it had already judged an earlier revision") : [];

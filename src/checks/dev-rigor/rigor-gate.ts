@@ -137,7 +137,8 @@ function report({ path, verdicts, rollUps, lanes, lanesNotRun }: GateReport, opt
   if (rollUps.length === 0) faults.push(...againstThreshold(cleared, {}, false, options));
   if (!lanes)
     return [...faults, warning(cleared, "The report does not say which lanes were run.", "Add its `Lanes run:` line.")];
-  const ran = (lane: string): boolean => new RegExp(`\\b(${lane}|all)\\b`, "i").test(lanes.text);
+  const ran = (lane: string): boolean =>
+    new RegExp(`\\b(?<!(no|not|without) )(${lane}|all)\\b(?!( lane)?\\W{1,3}(not run|skipped))`, "i").test(lanes.text);
   const place = { path, line: lanes.line };
   if (!ran("full"))
     faults.push(error(place, "The report clears the change without the `full` lane.", "Run the full lane."));

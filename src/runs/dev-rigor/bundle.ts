@@ -1,6 +1,6 @@
 import type { RepoFile } from "../../snapshot/snapshot.ts";
 import { asNumber, itemsOf, type Json, membersOf, readJson } from "../json.ts";
-import type { Problem } from "../text.ts";
+import { type Problem, readText } from "../text.ts";
 import { asList, asText } from "../yaml.ts";
 import { SEVERITIES } from "./format.ts";
 
@@ -15,6 +15,11 @@ const FILES = {
   coverage: "coverage-ledger.json",
   handoff: "handoff.json",
 } as const;
+
+const OWN_KEY = /^(strict_zero|coverage_valid|blocking_findings|Nit|platform_scope|worktree_state)$/;
+const COMMON_KEY = /^(verdict|run_ids?|evidence|schema_version|project|commit)$/;
+const VERDICT = /"verdict"\s{0,9}:\s{0,9}"(PASS|FAIL|INVALID|BLOCKED|PARTIAL)"/;
+const STAGE = /"stage"\s{0,9}:\s{0,9}"(plan|build|proof|review|walkthrough|visitor|merge|docs|release)"/;
 
 /** The JSON files of one folder, of those that are there and can be read. */
 export interface Bundle extends Readonly<Partial<Record<keyof typeof FILES, Json>>> {
@@ -34,17 +39,26 @@ export function marksBundle(name: string): boolean {
 
 /** Undefined where the names are a coincidence. */
 export function readBundle(folder: string, files: ReadonlyMap<string, RepoFile>): Bundle | undefined {
-  if (![...files.keys()].some(marksBundle)) return undefined;
+  if (![FILES.result, FILES.manifest].some((name) => isOwn(files.get(name)))) return undefined;
   const parsed = Object.entries(FILES).flatMap(([key, name]) => {
     const file = files.get(name);
     return file ? [{ key, ...readJson(file) }] : [];
   });
   const problems = parsed.flatMap(({ problem }) => problem ?? []);
-  const bundle: Bundle = { ...Object.fromEntries(parsed.map(({ key, value }) => [key, value])), folder, problems };
-  const fields = bundle.manifest?.data;
-  const foreign =
-    fields && !files.has(FILES.result) && !("run_id" in fields && ("stage" in fields || "commit" in fields));
-  return foreign ? undefined : bundle;
+  return { ...Object.fromEntries(parsed.map(({ key, value }) => [key, value])), folder, problems };
+}
+
+/**
+ * Other tools use both names. This goes by the text, so that a torn file of the workflow's is still reported, as is
+ * one that says too little to tell.
+ */
+function isOwn(file: RepoFile | undefined): boolean {
+  if (!file) return false;
+  const text = readText(file).value ?? "";
+  const keys = [...text.matchAll(/"(\w{1,40})"\s{0,9}:/g)].map(([, key = ""]) => key);
+  if (keys.some((key) => OWN_KEY.test(key))) return true;
+  if (file.path.endsWith(FILES.result) ? VERDICT.test(text) : keys.includes("run_id") && STAGE.test(text)) return true;
+  return !/^\s*\[/.test(text) && keys.every((key) => COMMON_KEY.test(key));
 }
 
 export function countsOf(result: Json): Counts {

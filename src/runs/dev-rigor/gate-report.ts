@@ -27,7 +27,8 @@ const EARLIER = /\b(before|pre-|original|initial|superseded|first|as found)/i;
 export function readGateReport(file: RepoFile): Parsed<GateReport> | undefined {
   const text = readText(file);
   if (text.problem) return text;
-  if (!/GauntletGate|(CLEAR TO|DO NOT) ADVANCE|PARTIAL CHECK/i.test(text.value)) return undefined;
+  const titled = /^#\W{1,9}GauntletGate/im.test(text.value);
+  if (!titled && !/(CLEAR TO|DO NOT) ADVANCE|PARTIAL CHECK/.test(text.value)) return undefined;
   const markdown = parseMarkdown(text.value);
   const lines = markdown.prose.map(({ line, text }) => ({ line, text: plain(text) }));
   const headings = markdown.sections.map((section) => ({ ...section, heading: plain(section.heading) }));
@@ -47,6 +48,7 @@ export function readGateReport(file: RepoFile): Parsed<GateReport> | undefined {
       });
     },
   );
+  if (!titled && statements.length === 0) return undefined;
   const newest = statements.reduce((most, { age }) => Math.max(most, age), -2);
   const current = partition(statements, lines).filter(({ start }) => start.age === newest);
   const superseded = current.length < statements.length;

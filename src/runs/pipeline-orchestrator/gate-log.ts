@@ -84,7 +84,8 @@ export function effectiveEntries({ entries, codex }: GateLog): Map<string, GateE
   const effective = new Map<string, GateEntry>();
   for (const entry of entries) {
     const retried = entry.registered?.retried ?? UNREGISTERED.test(entry.gate);
-    const settles = entry.decision !== "unknown" && (retried || !codex);
+    // A hazard that is triggered again has not gone away.
+    const settles = entry.decision !== "unknown" && (codex ? retried : entry.decision !== "partial");
     if (settles || effective.get(entry.gate)?.decision !== "block") effective.set(entry.gate, entry);
   }
   return effective;

@@ -43,10 +43,18 @@ export async function read(reading: Reading): Promise<Found<Orchestration> | und
     Promise.all(folders.map((folder) => readRun(reading, folder))),
   ]);
   const written = new Set(changed.filter(({ after }) => after).map(({ path }) => folderOf(path)));
-  const runs = all.filter(({ folder }) => written.has(folder));
+  const runs = all.filter((run) => written.has(run.folder) && !isManual(run));
   if (runs.length === 0) return undefined;
+  const manuals = new Set(all.filter(isManual).map(({ folder }) => folder));
+  const paths = inertPaths(changed).filter((path) => !manuals.has(folderOf(path)));
   const ids = runs.map(({ folder }) => splitPath(folder)[1]);
-  return { runs: ids, paths: inertPaths(changed), data: { runs, changedLines } };
+  return { runs: ids, paths, data: { runs, changedLines } };
+}
+
+/** Other tools keep numbered pages in `.pipeline/docs` too. */
+function isManual({ folder, trace, log, confidence, session, sentinel }: OrchestratorRun): boolean {
+  const hasState = [trace, log, confidence, session, sentinel].some(Boolean);
+  return !hasState && /(^|\/)\.pipeline\/docs(\/(?!Pre-)|$)/.test(folder);
 }
 
 function folderOf(path: string): string {

@@ -31,6 +31,9 @@ it.each([
   ["the main agent as validator", [final("main agent")], /^error: .*main agent/],
   ["the coder as validator", [final("week_coder")], /^error: .*also wrote/],
   ["the spec's validator again", [final("/root/spec_audit")], /^error: .*both/],
+  ["the spec's validator on a candidate", [final("spec_audit", "pass", "1a2b3c4", "Exports")], /^error: .*both/],
+  ["only the spec's validator", ["Scope | no candidate yet | spec_audit | Read | pass"], /^warning: .*not the result/],
+  ["a criterion that starts like `spec`", [final("qa", "pass", "1a2b3c4", "Special names"), final("qa")], /^pass$/],
   ["a re-check by the same validator", [final("qa", "fail"), final("qa")], /^error: .*earlier revision/],
   [
     "one validator for two revisions",

@@ -210,3 +210,28 @@ it("is skipped without a verdict, unless one is required", async () => {
   expect(await check(runManifest())).toBe("skipped");
   expect(await check(runManifest(), { base: configured("rigor-gate", { required: true }) })).toMatch(/^error/);
 });
+
+describe("a file that shares a name with evidence", () => {
+  it.each([
+    ["ci/gate-result.json", json({ status: "OK", conditions: [] })],
+    ["ci/gate-result.json", json({ verdict: "ship", score: 0.9 })],
+    ["ci/gate-result.json", "[1, 2]\n"],
+    ["lab/run-manifest.json", json({ run_id: "7", stage: "train", commit: "1a2b3c4" })],
+    ["lab/run-manifest.json", '// Tasks\n{"tasks": []}\n'],
+    ["docs/gate-report.md", "# Phase two\n\nWe do not advance before the audit.\n"],
+    ["docs/gate-report.md", "# Reading reports\n\nGauntletGate may end with DO NOT ADVANCE.\n"],
+  ])("is left alone: %s holding %j", async (path, text) => {
+    expect(await check({ [path]: text })).toBeUndefined();
+  });
+
+  it.each(["", '{"verdict": "PA', json({ verdict: "FAIL", by: "ci" })])(
+    "is still judged if it holds %j",
+    async (text) => {
+      expect(await check({ "ci/gate-result.json": text })).toMatch(/^error/);
+    },
+  );
+});
+
+it.each(["lite, walkthrough (full not run)", "walkthrough, no full"])("finds no full lane in `%s`", async (lanes) => {
+  expect(await check({ [REPORT]: gateReport.replace("** all", `** ${lanes}`) })).toMatch(/^error: .*`full` lane/);
+});

@@ -31,6 +31,7 @@ describe("a Claude log", () => {
     ["a rejected audit gate", [gate("HUMAN_GATE", "AUDIT", "REJECTED")], /^pass$/],
     ["a standing block", [blocked], /^error: .*still stands/],
     ["a block followed by a word of no meaning", [blocked, { ...blocked, decision: "HM" }], /^error/],
+    ["a block that was only triggered again", [blocked, { ...blocked, decision: "TRIGGERED" }], /^error/],
     ["a block passed off as an audit", [{ ...blocked, hardness: "AUDIT" }], /^error/],
     ["a standing breaker", [breaker], /^error/],
     ["a breaker that the user answered", [breaker, gate("HUMAN_GATE", "AUDIT", "CONFIRMED")], /^warning: The circuit/],
@@ -108,18 +109,26 @@ describe("a skipped adversarial review", () => {
     "lib/refreshToken.ts",
     "lib/sign.ts",
     "db/migrations/1.sql",
-    "app/models.py",
+    "app/auth.py",
+    "lib/accesstoken.py",
+    "lib/hashutil.go",
     "lib/StripeClient.ts",
   ])("is an error on %s", async (path) => {
     expect(await check({ ...skipped, [path]: "1" })).toMatch(/^error: Adversarial review was skipped/);
   });
 
-  it.each(["src/design/assign.ts", "src/author.ts", "lib/tokenizer.ts", "ui/design-tokens.css", "docs/security/a.md"])(
-    "passes on %s",
-    async (path) => {
-      expect(await check({ ...skipped, [path]: "1" })).toBe("pass");
-    },
-  );
+  it.each([
+    "src/design/assign.ts",
+    "src/author.ts",
+    "ui/keys.ts",
+    "llm/model.py",
+    "lib/HashMap.java",
+    "lib/tokenizer.ts",
+    "ui/design-tokens.css",
+    "docs/security/a.md",
+  ])("passes on %s", async (path) => {
+    expect(await check({ ...skipped, [path]: "1" })).toBe("pass");
+  });
 
   it("is read from a trace too", async () => {
     expect(await check({ [TRACE]: trace.replace("PASSED", "SKIPPED"), "src/auth/a.ts": "1" })).toMatch(/^error/);
@@ -136,4 +145,9 @@ it("is skipped without a log, unless one is required", async () => {
   expect(await check({ [TRACE]: trace }, { base: configured("orchestrator-gates", { required: true }) })).toMatch(
     /^error/,
   );
+});
+
+it("takes numbered pages for a run only in the workflow's own layout", async () => {
+  expect(await check({ ".pipeline/docs/01-setup.md": "# Set-up\n" })).toBeUndefined();
+  expect(await check({ [`${CLAUDE}/01-triage.md`]: "# Triage\n" })).toBe("skipped");
 });
