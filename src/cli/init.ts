@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { CONFIG_PATH } from "../config/path.ts";
 import { git } from "../git/git.ts";
 import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
 import { readArguments } from "./arguments.ts";
@@ -102,12 +103,14 @@ async function notes({ root, config, ciChecks }: Survey): Promise<string[]> {
 }
 
 async function stepsLeft({ via }: Answers, after: Survey, steps: readonly Step[]): Promise<string[]> {
-  const { root, gate } = after;
+  const { root, gate, misnamed } = after;
   const relay = after.workflows.find(({ name }) => name === RELAY_NAME);
   const paths = steps.filter(writes).map(({ path }) => pathFrom(root, realPath(join(root, path))) ?? path);
   const ignored = await Promise.all(paths.map((path) => ignoringRule(root, path)));
   const toAdd = paths.filter((_, index) => !ignored[index]).join(" ");
   return [
+    misnamed && `Move the settings in ${misnamed}, which Rungate does not read, to ${CONFIG_PATH}.`,
+    via !== "app" && !gate && "No workflow runs Rungate yet. Do as the `kept` line above says.",
     relay && (via === "app" || (gate && !follows(gate, relay))) && `Delete ${relay.path}, which no workflow needs.`,
     via === "app" && gate && `Delete ${gate.path}, or the App and the Action will both gate.`,
     via === "app" && "Start the App with `rungate serve`, and install it on this repository.",

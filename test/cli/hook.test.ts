@@ -206,3 +206,8 @@ describe("the active run", () => {
     expect(await denied(other, [`link/${INSIDE}`, `link/${OUTSIDE}`])).toEqual([`link/${OUTSIDE}`]);
   });
 });
+
+it("lets another workflow write its evidence, which needs no entry", async () => {
+  const paths = [".pipeline-orchestrator/runs/1/TRACE.md", "proof/gate-result.json", "docs/TRACE.md"];
+  expect(await denied(onBranch(), paths)).toEqual(["docs/TRACE.md"]);
+});

@@ -225,3 +225,10 @@ describe("at a terminal", () => {
     expect(repo.changes()).toEqual([]);
   });
 });
+
+it("says what stands between the set-up and a working gate before it says to require one", async () => {
+  const repo = checkout({ [MAIN]: "name: Mine\n", ".github/rungate.yaml": "allow_author: true\n" });
+  const { stdout } = await repo.rungate(["init"]);
+  expect(stdout).toMatch(/1\. Move the settings in \.github\/rungate\.yaml.*\n2\. No workflow runs Rungate/);
+  expect((await repo.rungate(["doctor"])).stdout).toMatch(/^warning .*does not read \.github\/rungate\.yaml/m);
+});

@@ -21,8 +21,16 @@ export async function objectionTo(path: string, root: string, folders: readonly 
       };
   if (!fault) return undefined;
 
-  // An ignored file reaches no pull request, so it needs no entry. A run may still forbid it.
+  // An ignored file reaches no pull request, and evidence needs no entry. A run may still forbid either.
   const forbids = createMatcher(runs.flatMap(({ manifest }) => manifest.value?.forbidden_paths ?? []));
-  if (!forbids(path) && (await ignoringRule(root, path))) return undefined;
+  if (!forbids(path) && ((await ignoringRule(root, path)) || (await isEvidence(path)))) return undefined;
   return `Rungate: \`${path}\` may not be edited. ${fault.message} ${fault.fix}`;
+}
+
+/** Goes by the name alone, so it leaves out a format whose paths are common ones. */
+async function isEvidence(path: string): Promise<boolean> {
+  // The formats load the configuration's schema, which an edit to code should not wait for.
+  if (!/\.(md|jsonl?|yaml)$/.test(path)) return false;
+  const { formats } = await import("../../runs/formats.ts");
+  return formats.some((format) => !format.isUsed && format.mayBeIn([path]));
 }
