@@ -1,5 +1,5 @@
-import MarkdownIt from "markdown-it";
 import type { Line } from "../snapshot/snapshot.ts";
+import { readBlocks } from "./markdown-blocks.ts";
 
 export interface Section {
   readonly level: number;
@@ -27,25 +27,9 @@ export interface Markdown {
   readonly rows: readonly { readonly line: number; readonly cells: string[]; readonly header: boolean }[];
 }
 
-let parser: InstanceType<typeof MarkdownIt> | undefined;
-
-function createParser(): InstanceType<typeof MarkdownIt> {
-  const created = new MarkdownIt({ html: false }).disable([
-    "inline",
-    "linkify",
-    "replacements",
-    "smartquotes",
-    "text_join",
-  ]);
-  // Its first parse builds its rule tables, which a time limit must not leave half built in a shared parser.
-  created.parse("a", {});
-  return created;
-}
-
-/** Block structure only: inline parsing is the slow part, and no reader needs it. */
-export function parseMarkdown(text: string): Markdown {
-  parser ??= createParser();
-  const tokens = parser.parse(text, {});
+/** Without `tables` there are no `rows`, which spares the most costly part of a long report. */
+export function parseMarkdown(text: string, { tables } = { tables: true }): Markdown {
+  const tokens = readBlocks(text, tables);
   const lines = text.split(/\r\n?|\n/);
   const fenced = new Uint8Array(lines.length);
   const sections: { level: number; heading: string; line: number; end: number }[] = [];
@@ -126,9 +110,11 @@ export function titleOf(heading: string): string {
     .replace(/ ?[:.]$/, "");
 }
 
-/** Whether an entry only says that there is nothing to list. "None of it works" says more. */
+/** Whether an entry only says that there is nothing to list. "None of it works" and "0% pass" say more. */
 export function saysNone(text: string): boolean {
-  const NONE = /^\W{0,3}(?:none\b(?! of\b)|(?:0|n\/a|nil|nothing)(?: ?[^\w ]|$| found| to report))/i;
-  const NO_ITEMS = /^no (?:\w+ ){0,2}(?:caveats|risks|findings|blockers|items)(?: (?:found|identified|remain))?\.?$/i;
-  return NONE.test(text) || NO_ITEMS.test(text);
+  const NONE = /^\W{0,3}none\b(?! of\b|-\w| (?:is|was|gets) (?:returned|passed)| values?\b)/i;
+  const NOTHING = /^\W{0,3}(?:0|n\/a|nil|nothing)(?:$|[^\w %](?!\w)| [^\w %]| found| to report)/i;
+  const NO_ITEMS =
+    /^no (?:\w+ ){0,2}(?:caveats|risks|findings|blockers|items|issues|criteria)(?:(?: were)? (?:found|identified|remain)\b|\.?$)/i;
+  return NONE.test(text) || NOTHING.test(text) || NO_ITEMS.test(text);
 }

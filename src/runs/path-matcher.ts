@@ -15,6 +15,8 @@ interface Node {
   readonly wildcards: Map<string, Node>;
   /** The literal text before the first wildcard of this node's segment, and after the last. */
   readonly ends: readonly [string, string];
+  /** The longest literal text between two of its wildcards. */
+  readonly middle: string;
 }
 
 /** Counts steps of work, and throws when there have been too many. */
@@ -26,7 +28,7 @@ export type PathMatcher = (path: string) => string | undefined;
 const MOST_ALTERNATIVES = 256;
 /** Every wildcard in a folder is tried on every name there, so the work of one matcher needs a bound of its own. */
 const MOST_STEPS = 100_000_000;
-const STEPS = { newNode: 200, visit: 10 };
+const STEPS = { newNode: 200, visit: 10, lettersEach: 64 };
 
 /** An entry as it is enforced. Undefined if it names a drive or a network share, or leaves the repository. */
 export function normalizeEntry(entry: string): string | undefined {
@@ -58,10 +60,10 @@ export function createMatcher(entries: readonly string[]): PathMatcher {
         if (node.loops) next.add(node);
         const literal = node.literals.get(segment);
         if (literal) next.add(literal);
-        spend(STEPS.visit + node.wildcards.size);
+        spend(STEPS.visit + node.wildcards.size * Math.ceil(segment.length / STEPS.lettersEach));
         for (const [wildcard, child] of node.wildcards) {
           if (!segment.endsWith(child.ends[1]) || !segment.startsWith(child.ends[0])) continue;
-          if (matchesWildcard(wildcard, segment, spend)) next.add(child);
+          if (segment.includes(child.middle) && matchesWildcard(wildcard, segment, spend)) next.add(child);
         }
       }
       for (const { entry } of next) if (entry !== undefined) return entry;
@@ -80,7 +82,8 @@ export function matchesName(globs: readonly string[], name: string): boolean {
 
 function createNode(segment = ""): Node {
   const parts = segment.split(/[*?]/);
-  return { literals: new Map(), wildcards: new Map(), ends: [parts[0] ?? "", parts.at(-1) ?? ""] };
+  const middle = parts.slice(1, -1).reduce((longest, part) => (part.length > longest.length ? part : longest), "");
+  return { literals: new Map(), wildcards: new Map(), ends: [parts[0] ?? "", parts.at(-1) ?? ""], middle };
 }
 
 function createMeter(): Meter {

@@ -18,6 +18,12 @@ function toRegExp(entry) {
 }
 
 describe("path entries", () => {
+  it("match a thousand globs with text in the middle against ten thousand paths", () => {
+    const matches = createMatcher(Array.from({ length: 1000 }, (_, n) => `**/*part${n}x*/*.py`));
+    const paths = Array.from({ length: 10_000 }, (_, n) => `src/a-part${n}x/file.py`);
+    expect(paths.filter((one) => matches(one))).toHaveLength(1000);
+  }, 30_000);
+
   it.each([
     ["src/auth", "src/auth/a.ts", true],
     ["src/auth", "src/authz/a.ts", false],
@@ -55,7 +61,7 @@ describe("path entries", () => {
   });
 
   it("are refused when matching them would stall", () => {
-    const matcher = createMatcher(Array.from({ length: 2000 }, (_, index) => `*${"a".repeat(100)}${index}*`));
+    const matcher = createMatcher(Array.from({ length: 2000 }, (_, index) => `*${"a".repeat(100)}?${index}*`));
     expect(() => Array.from({ length: 100 }, () => matcher("a".repeat(250)))).toThrow(Failure);
   });
 

@@ -18,10 +18,14 @@ export interface Statement {
 }
 
 const NAME = "not[ _-]?met|not[ _-]?applicable|partially met|n/a|[a-z]{2,20}";
-const NOUN = "(?: (?:criteria|criterion|findings?|(?:drift )?items?|issues?)\\b)?";
-const NEXT = "[ ,;|·•/]{0,4}(?:and )?";
-const NUMBER_FIRST = `(?<count>\\d+) ?(?<name>${NAME})${NOUN}`;
+const NOUN = "(?:criteria|criterion|findings?|(?:drift )?items?|issues?)\\b";
+const NEXT = "[ ,;|·•/–—-]{0,4}(?:and )?";
+/** Such as `(80%)` or `(2 fixed)`. One straight after the total may hold the parts, and is opened first. */
+const REMARK = /\([^()]{0,200}\)/g;
+const NUMBER_FIRST = `(?<count>\\d+) ?(?:(?:${NOUN} )?(?:in )?(?=total))?(?<name>${NAME})(?: ${NOUN})?`;
 const NAME_FIRST = `(?<name>${NAME}) ?[:=] ?(?<count>\\d+)`;
+/** A count line that an editor has wrapped, between two counts or within one. */
+const WRAP = /[,:]\n\d+ ?[a-z]|(?:, \d+|\d not)\n[a-z]/i;
 const SPELLINGS = new Map([
   ["notmet", "not_met"],
   ["unmet", "not_met"],
@@ -67,10 +71,10 @@ function countLines(prose: readonly ProseLine[], label: string): Statement[] {
   return prose.flatMap(({ line, text }, index) => {
     if (!opening.test(text)) return [];
     const next = prose[index + 1];
-    const wraps = next?.line === line + 1 && /[,:]$/.test(text) && /^\d+ ?[a-z]/i.test(next.text);
+    const wraps = next?.line === line + 1 && WRAP.test(`${text.slice(-8)}\n${next.text}`);
     const [, ...statements] = (wraps ? `${text} ${next.text}` : text).split(opening);
     return statements.map((statement) => {
-      const listed = statement.replace(/(?<=\btotal) ?[(:–—-]/i, ",");
+      const listed = statement.replace(/(?<=\btotal) ?(?:[:–—-]|\((?=\d))/i, ",").replace(REMARK, "");
       return { line, counts: toCounts(listed.matchAll(/^\d/.test(listed) ? numberFirst : nameFirst)) };
     });
   });

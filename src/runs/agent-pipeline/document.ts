@@ -37,7 +37,7 @@ export function isMarkdown(name: string): boolean {
   return /\.(md|markdown)$/i.test(name);
 }
 
-export const markdownOf = remember(({ text }: Document): Markdown => parseMarkdown(text));
+export const markdownOf = remember(({ text }: Document): Markdown => parseMarkdown(text, { tables: false }));
 
 export const linesOf = remember(({ text }: Document): readonly Line[] =>
   text.split(/\r\n?|\n/).map((written, index) => ({ line: index + 1, text: written })),

@@ -17,7 +17,11 @@ export interface Criterion extends Line {
 
 /** The criteria that a verifier lists as NOT MET or PARTIAL, in bullets, headings, table rows and status lines. */
 export function readShortfalls(document: Document): Criterion[] {
-  return proseOf(document).flatMap(({ line, text, written }) => {
+  const prose = proseOf(document);
+  return prose.flatMap(({ line, text: start, written }, index) => {
+    const next = prose[index + 1];
+    const runsOn = /(?:met|partial):$/i.test(start) && next && next.written.search(/\S/) > written.search(/\S/);
+    const text = runsOn ? `${start} ${next.text}` : start;
     const word = text.startsWith("|") ? verdictInRow(text) : verdictInEntry(text, written.trimStart());
     if (/^(not[ _-]?|un)met/i.test(word)) return [{ line, text, verdict: "not_met" } as const];
     return /^partial/i.test(word) ? [{ line, text, verdict: "partial" } as Criterion] : [];
@@ -65,8 +69,9 @@ export function readMarked(document: Document, severity: string): Line[] {
   );
   return proseOf(document).filter(({ text, written }) => {
     if (!ENTRY.test(written.trimStart()) && !text.startsWith("|")) return false;
-    const match = text.toLowerCase().includes(severity) && marked.exec(text.replace(LEAD, ""));
-    return match && !saysNone(match.groups?.about ?? "") && !SETTLED.test(text);
+    const match = text.toLowerCase().includes(severity) ? marked.exec(text.replace(LEAD, "")) : null;
+    const about = match?.groups?.about ?? "";
+    return match && !saysNone(about) && !/^(?:no|false)(?:$|[.,;]| [(–—-])/i.test(about) && !SETTLED.test(text);
   });
 }
 

@@ -15,7 +15,7 @@ const LONGEST_HEADING = 500;
 
 /** The sections whose heading opens with a number, with a name such as `M1`, or with `Rung` and any word. */
 export function readRungs(text: string): Rung[] {
-  const { sections, lines } = parseMarkdown(text);
+  const { sections, lines } = parseMarkdown(text, { tables: false });
   return sections.flatMap(({ heading, line, end }) => {
     const named = readHeading(heading);
     return named ? [{ ...named, text: lines.slice(line - 1, end).join("\n"), line }] : [];

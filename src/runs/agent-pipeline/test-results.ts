@@ -3,13 +3,16 @@ import { tidy } from "../markdown.ts";
 import { type Document, linesOf } from "./document.ts";
 
 const COLOUR = /\p{Cc}\[[\d;]{0,20}m/gu;
+const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
+/** What Python's unittest prints when all is well. */
+const UNITTEST_OK = /\bRan [1-9]\d{0,8} tests? in [\d.]{1,12}s\s{1,20}OK\b/;
 /** A count above 0 that is not part of a version, an id, or a step's number. */
 const SOME = String.raw`(?<![\w.#-]|\b(?:step|attempt|round|phase|run|stage|http) )0*[1-9]\d{0,8}`;
 const TESTS = String.raw`(?:(?:[a-z\d-]{1,20} )?(?:tests?|test cases?|specs?|suites?|examples?|checks?) )?`;
 /** In "Passed: 12 Failed: 0" the 12 belongs to the word before it. */
 const OWN_NUMBER = String.raw`(?! ?[:=] ?\d+(?!\d| (?:passed|failed)\b(?! ?[:=])))`;
 /** "3 failed logins" is about the product. */
-const OTHER_NOUN = String.raw`(?! (?!(?:tests|specs|suites|cases|examples|checks|assertions|as|across|is|was)\b)(?:[a-z]{1,20}s|login|attempt|payment|request|mode|case|path)\b)`;
+const OTHER_NOUN = String.raw`(?! (?!(?:tests|specs|suites|cases|examples|checks|assertions|as|across|is|was|this|plus|vs|versus|unless|besides)\b)(?:[a-z]{1,20}s|login|attempt|payment|request|mode|case|path)\b)`;
 
 const FAILURES = [
   `${SOME} ${TESTS}(?:(?:are |is |still |have ){0,2}fail(?:ed|ing)|failures?)\\b${OWN_NUMBER}${OTHER_NOUN}`,
@@ -41,10 +44,12 @@ export function readTestResults(document: Document): TestResults {
   const pass = new RegExp(PASSES.join("|"), "i");
   const lines = linesOf(document)
     .filter(({ text }) => /fail|pass|error|^\s*ok/i.test(text))
-    .map(({ line, text }) => ({ line, text: tidy(text.replace(COLOUR, "")) }));
+    .map(({ line, text }) => ({ line, text: tidy(text.replace(COLOUR, "")).replace(THOUSANDS, "") }));
   return {
     failures: lines.filter(({ text }) => (mayFail(text) && failure.test(text)) || fallsShort(text)),
-    anyPass: lines.some(({ text }) => pass.test(text) || (NONE_FAILED.test(text) && !NONE_RAN.test(text))),
+    anyPass:
+      UNITTEST_OK.test(document.text) ||
+      lines.some(({ text }) => pass.test(text) || (NONE_FAILED.test(text) && !NONE_RAN.test(text))),
   };
 }
 

@@ -114,3 +114,21 @@ describe("drift", () => {
     expect(places(await check("drift", text))).toEqual(expected);
   });
 });
+
+describe("a result in a writer's own layout", () => {
+  it.each([
+    ["verifier", "Criteria: 2 total, 1 MET (50%), 0 PARTIAL, 1 NOT MET", ["error:1"]],
+    ["verifier", "Criteria: 2 total, 1 MET (by hand), 1 NOT APPLICABLE", []],
+    ["verifier", "Criteria: 2 total - 1 MET - 1 NOT MET", ["error:1"]],
+    ["verifier", "Criteria: 2 total, 1 MET, 1 NOT\nMET", ["error:1"]],
+    ["verifier", "Criteria: 1 total, 1 MET\n- **NOT MET**:\n  mail is not sent", ["error:2"]],
+    ["verifier", "Criteria: 1 total, 1 MET\n- **NOT MET**:\n  - none", []],
+    ["verifier", "Criteria: 1 total, 1 MET\n- **NOT MET**: 0% of mail is sent", ["error:2"]],
+    ["drift", "Drift: 2 total (see below), 1 blocker", ["error:1"]],
+    ["drift", "Drift: 2 items in total, 1 blocker", ["error:1"]],
+    ["drift", "Drift: 1 total, 0 blocker\n- Blocker: no", []],
+    ["drift", "Drift: 1 total, 0 blocker\n- Blocker: no page names the flag", ["error:2"]],
+  ])("is read by %s from %j as %j", async (id, text, expected) => {
+    expect(places(await check(id, text))).toEqual(expected);
+  });
+});

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checked } from "../../support/memory.ts";
 import { finished, inRun, manifest } from "../../support/runs.ts";
-import { withFiles } from "./with-files.ts";
+import { places, withFiles } from "./with-files.ts";
 
 const statusOf = async (id, text) => (await withFiles(id, { "implementation-report.md": text })).status;
 const READY = "**DoD readiness: READY**\n";
@@ -87,5 +87,15 @@ describe("tests", () => {
       ...inRun({ "implementation-report.md": "Prose only." }),
     };
     expect((await checked("tests", { ...finished, ...files })).status).toBe(status);
+  });
+});
+
+describe("tests, in less usual words", () => {
+  it.each([
+    ["Ran 12 tests in 0.1s\n\nOK", []],
+    ["12 passed, 1,000 failed", ["warning:1"]],
+    ["12 passed, 2 failed this time", ["warning:1"]],
+  ])("reads %j as %j", async (text, expected) => {
+    expect(places(await withFiles("tests", { "implementation-report.md": text }))).toEqual(expected);
   });
 });

@@ -159,3 +159,10 @@ describe("todo", () => {
     expect(globalThis).not.toHaveProperty("Prism");
   });
 });
+
+it.each([
+  ['set number " TODO: ask first\n', 1],
+  ['echo " TODO list"\n', 0],
+])("tells a Vim comment from a string in %j", async (text, count) => {
+  expect((await checked("todo", { ...contract, "plugin/ledger.vim": text })).findings).toHaveLength(count);
+});
