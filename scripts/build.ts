@@ -15,14 +15,16 @@ const { values, positionals } = parseArgs({
   options: { out: { type: "string", default: root } },
 });
 
-/** Only secretlint's rule for PKCS #12 files loads this, and `secrets` does not call that rule. */
-const UNUSED_RULE = /secretlint-rule-preset-recommend[\\/]module[\\/]index-/;
+/** Secretlint's preset loads a large chunk of its own only for PKCS #12 files, a rule that `secrets` does not call. */
+function isUnusedRule(id: string, importer = ""): boolean {
+  return id.startsWith("./index-") && /secretlint-rule-preset-recommend[\\/]module[\\/]index-/.test(importer);
+}
 
 async function bundle(input: InputOptions["input"], dir: string, external: string[] = []) {
   const { output } = await build({
     cwd: root,
     input,
-    external: [...external, UNUSED_RULE],
+    external: (id, importer) => external.includes(id) || isUnusedRule(id, importer),
     platform: "node",
     plugins: [embedText, embedYaml],
     resolve: { alias: Object.fromEntries(LEFT_OUT.map((name) => [name, join(root, "scripts/left-out.ts")])) },

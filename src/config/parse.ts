@@ -9,8 +9,6 @@ import { isMapping, readYaml } from "../runs/yaml.ts";
 import type { RepoFile } from "../snapshot/snapshot.ts";
 import { type CheckSetting, type Config, LEVELS, settingsSchema } from "./schema.ts";
 
-export const CONFIG_PATH = ".github/rungate.yml";
-
 /** Thrown inside this module, and returned as a problem. */
 class Invalid extends Error {
   readonly keys: readonly PropertyKey[];

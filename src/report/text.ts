@@ -14,9 +14,9 @@ export function renderText(report: Report, { colour }: { readonly colour: boolea
   const colours = picocolors.createColors(colour);
   const verdict = colours.bold(colours[VERDICT_COLOURS[report.verdict]](report.verdict));
   const paragraphs = [
+    checkLines(report).map((line) => colours.dim(oneLine(line))),
     ...report.findings.map((finding) => findingLines(finding, colours)),
     report.omitted > 0 ? [`${counted(report.omitted, "more finding")} did not fit in the published report.`] : [],
-    checkLines(report).map((line) => colours.dim(oneLine(line))),
     [...report.gates.flatMap(gateLines), ...decisionLines(report)].map(oneLine),
     [`${verdict}: ${oneLine(causeOf(report))}`, `${colours.bold("Next:")} ${oneLine(report.next ?? nextStep(report))}`],
   ];

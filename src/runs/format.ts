@@ -36,7 +36,7 @@ export interface Evidence extends Found<unknown> {
   readonly format: Format;
 }
 
-/** Whether a path lies among test data or vendored code, where a file with an evidence name describes no real run. */
+/** Whether a path lies among test data, examples or vendored code, where a file with an evidence name describes no real run. */
 export function isSample(path: string): boolean {
-  return /(^|\/)(_*fixtures?_*|test-?data|node_modules|vendor)\//i.test(path);
+  return /(^|\/)(_*fixtures?_*|test-?data|examples?|templates?|node_modules|vendor)\//i.test(path);
 }

@@ -51,6 +51,7 @@ it.each([
   "docs/spec/release-plan.md",
   "library/book.ts",
   "tests/fixtures/gate-result.json",
+  "examples/failing/gate-result.json",
   ".codex/config.toml",
 ])("loads no format for %s", (path) => {
   expect(formats.filter((format) => format.mayBeIn([path]))).toEqual([]);
