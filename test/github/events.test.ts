@@ -98,6 +98,8 @@ describe("routeEvent", () => {
     ["a relay that failed", "workflow_run", ran({ conclusion: "failure" }), { ...commit, listed: [] }],
     ["a push of the configuration", "push", pushed([{ removed: [CONFIG] }]), { kind: "config" }],
     ["a forced push", "push", pushed([{ added: ["a"] }], { forced: true }), { kind: "config" }],
+    ["a push that lists no files for a commit", "push", pushed([{ added: ["a"] }, {}]), { kind: "config" }],
+    ["a push whose lists of files are empty", "push", pushed([{ added: [], modified: [] }]), { kind: "config" }],
     ["a push too long to list", "push", pushed(Array(20).fill({ added: ["a"] })), { kind: "config" }],
   ])("acts on %s", (_, name, payload, route) => {
     expect(routeEvent(name, payload)).toEqual(route);
