@@ -79,6 +79,10 @@ function obstacle({ snapshot, results, record }: Case): Automatic | undefined {
     .flatMap(({ findings }) => findings)
     .find(({ severity, waived }) => severity !== "notice" || waived);
   if (found) return no(`\`${found.check}\` has ${found.waived ? "a waived finding" : `raised ${found.severity}s`}`);
+  // Waiving `stages` excuses artifacts that are missing, which is no error or warning.
+  if (record.decisions.some((made) => made.kind === "waive" && made.check !== "stages")) {
+    return no("a finding was waived on this pull request");
+  }
   if (snapshot.runs.some(({ manifest }) => manifest.problem)) return no("a manifest cannot be read");
   return snapshot.runs.some(({ manifest }) => manifest.value?.risk === "high")
     ? no("the run says `risk: high`")

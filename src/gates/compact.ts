@@ -1,5 +1,5 @@
 import { shorten } from "./motion.ts";
-import { type Decision, encodeRecord, type GateRecord, type Waiver } from "./record.ts";
+import { type Decision, encodeRecord, type GateRecord, owing, type Waiver } from "./record.ts";
 
 export const RECORD_BYTES = 32_000;
 const HANDLED_KEPT = 120;
@@ -15,6 +15,7 @@ type Step = (record: GateRecord) => GateRecord | undefined;
  */
 export function compact(whole: GateRecord, inForce?: readonly Waiver[]): GateRecord {
   const steps: Step[] = [
+    (record) => record.owed && owing(record, record.owed.slice(1)),
     dropOldest((made) => made.kind === "waive" && inForce?.includes(made) === false),
     shortenReasons(80),
     dropOldContent,

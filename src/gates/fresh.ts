@@ -45,8 +45,8 @@ export function freshKeywords({ self, remarks }: Conversation, record: GateRecor
       const at = stops && !keyword.implied ? (remark.edited?.at ?? remark.at) : remark.at;
       const keyFor = (verb: Verb): string => shortDigestOf([remark.id, verb]);
       const key = keyFor(keyword.verb);
-      // Editing the BLOCK out of a request for changes does not turn it into a REPLAN.
-      const wasBlock = keyword.implied && keyFor("BLOCK") in record.handled;
+      // Editing a BLOCK changes nothing, even if a REPLAN or a bare request for changes is what is left.
+      const wasBlock = (stops || keyword.implied) && keyFor("BLOCK") in record.handled;
       return at < record.handledBefore || key in record.handled || wasBlock ? [] : [{ remark, key, at, stops }];
     })
     .sort((a, b) => a.at - b.at || Number(a.stops) - Number(b.stops));

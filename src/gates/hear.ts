@@ -6,7 +6,8 @@ import { approve, liftOwnBlock, waive } from "./grants.ts";
 import { isStop, type Verb } from "./keyword.ts";
 import { type Motion, noSuchGate, type Ruling } from "./motion.ts";
 import { block, replan, unblock } from "./objections.ts";
-import type { Decision, GateRecord, ShownGate } from "./record.ts";
+import { OWED_KEPT, type Owed } from "./owed.ts";
+import { type Decision, type GateRecord, owing, type ShownGate } from "./record.ts";
 import { gateNamed, stateOf } from "./state.ts";
 
 export interface Hearing {
@@ -17,7 +18,7 @@ export interface Hearing {
   readonly author: string;
 }
 
-export interface Answer extends Pick<Ruling, "reply" | "view"> {
+export interface Answer extends Omit<Owed, "source"> {
   readonly remark: Remark;
   readonly tookEffect: boolean;
 }
@@ -39,7 +40,7 @@ const RULES: Record<Verb, (motion: Motion) => Ruling> = {
 /** Withdraws what was edited, deleted or dismissed, then rules on each new keyword once. */
 export function hear(hearing: Hearing, config: Config, present: readonly ShownGate[]): Heard {
   const handled = { ...hearing.record.handled };
-  const answers: Answer[] = [];
+  const answers = unsent(hearing);
   let record = withdraw(hearing);
 
   for (const fresh of freshKeywords(hearing.conversation, record, config)) {
@@ -52,9 +53,21 @@ export function hear(hearing: Hearing, config: Config, present: readonly ShownGa
     const { decisions, reply, view } = throughApp ? THROUGH_APP : rule(motion, old);
     if (!throughApp) record = enact(motion, decisions);
     const tookEffect = Boolean(decisions ?? view);
-    if (!old && (tookEffect || reply)) answers.push({ remark, tookEffect, reply, view });
+    if (!old && (tookEffect || reply)) answers.push({ key: fresh.key, remark, tookEffect, reply, view });
   }
-  return { record: forgetHandled({ ...record, handled }), answers };
+  const owed = answers
+    .filter(({ reply, view }) => reply ?? view)
+    .slice(-OWED_KEPT)
+    .map(({ key, remark, reply, view }) => ({ key, source: remark.id, reply, view }));
+  return { record: forgetHandled(owing({ ...record, handled }, owed)), answers };
+}
+
+/** The replies that an earlier evaluation failed to send, to keywords that are still there. */
+function unsent({ record, conversation }: Hearing): Answer[] {
+  return (record.owed ?? []).flatMap(({ source, ...answer }) => {
+    const remark = conversation.remarks.find(({ id }) => id === source);
+    return remark ? [{ ...answer, remark, tookEffect: false }] : [];
+  });
 }
 
 /**

@@ -20,6 +20,9 @@ const CODE = /^[\s`*:,(–—-]*([0-9a-f]{7,64}|(?=[a-f]*\d)[0-9a-f]{6})(?![\p{L
 const SEPARATOR = /^\s*[:–—-]/;
 const ENDING = /^\s*[.!]*$/;
 const FILLER = /^(?:the|an?|this|it|that|these|my|y?our|if|once|when|after|later|now|please|is|of|for|to|at|on)$/;
+/** Any other word after "View" or "Approve" could be some pipeline's gate, and only a request can tell. */
+const EVERYDAY =
+  /^(?:(?:change|comment|detail|diff|error|file|log|result|step)s?|above|accordingly|again|and|anyway|as|before|below|but|by|everything|from|here|in|me|more|needed|not|only|or|pending|pr|required|soon|source|today|tomorrow|with|wording)$/;
 
 interface Opening {
   readonly verb: Verb;
@@ -101,7 +104,7 @@ function take(pattern: RegExp, text: string): { found?: string; rest: string } {
 }
 
 function namesGate({ verb, marked }: Opening, word: string, rest: string, gates: readonly string[]): boolean {
-  if (FILLER.test(word)) return marked && gates.includes(word);
+  if (FILLER.test(word) || (!marked && EVERYDAY.test(word))) return marked && gates.includes(word);
   if (gates.includes(word)) return true;
   // "REPLAN review the design first" must not be refused for naming a gate that only other pull requests have.
   if (verb === "REPLAN" && word === "review") return ENDING.test(rest);

@@ -1,5 +1,6 @@
 import { Failure } from "../snapshot/failure.ts";
 import type { Conversation, Remark } from "./conversation.ts";
+import { type Owed, stillOwed } from "./owed.ts";
 
 /** Rungate's memory of a pull request. docs/gates.md describes the format; a released one must always open. */
 export interface GateRecord {
@@ -12,6 +13,8 @@ export interface GateRecord {
   /** Keywords that have been dealt with, each with its time. So have all from before `handledBefore`. */
   readonly handled: Readonly<Record<string, number>>;
   readonly handledBefore: number;
+  /** The newest replies that GitHub did not show when this was written. Never empty. */
+  readonly owed?: readonly Owed[];
   /** Somebody has said BLOCK or REPLAN. */
   readonly objected?: true;
   /** When the record was last lost. */
@@ -107,7 +110,7 @@ export function decodeRecord(body: string): GateRecord | undefined {
 }
 
 export interface Stored {
-  /** With every time filled in. */
+  /** With every time filled in, and without the replies that have been sent since. */
   readonly record: GateRecord;
   readonly comment?: Remark;
   /** Whether the comment holds this record, and need not be written for its sake. */
@@ -116,7 +119,8 @@ export interface Stored {
   readonly copies: readonly Remark[];
 }
 
-export function loadRecord({ self, remarks, deletions }: Conversation): Stored {
+export function loadRecord(conversation: Conversation): Stored {
+  const { self, remarks, deletions } = conversation;
   const own = remarks.filter(({ kind, author }) => kind === "comment" && author.login === self);
   const [comment, ...copies] = own.filter(({ body }) => body.startsWith(MARKER));
   const tampered = ({ edited }: Remark): boolean => edited !== undefined && edited.by !== self;
@@ -136,10 +140,10 @@ export function loadRecord({ self, remarks, deletions }: Conversation): Stored {
   const record = tampered(comment) ? undefined : decodeRecord(comment.body);
   if (!record) return lostAt(written);
   const dated = <T extends { since?: number }>(entry: T): T => ({ ...entry, since: entry.since ?? written });
-  return {
-    record: { ...record, gates: record.gates.map(dated), checks: record.checks.map(dated) },
-    comment,
-    intact: true,
-    copies,
-  };
+  const timed = { ...record, gates: record.gates.map(dated), checks: record.checks.map(dated) };
+  return { record: owing(timed, stillOwed(record.owed ?? [], written, conversation)), comment, intact: true, copies };
+}
+
+export function owing({ owed: _, ...record }: GateRecord, owed: readonly Owed[]): GateRecord {
+  return owed.length > 0 ? { ...record, owed } : record;
 }

@@ -4,6 +4,7 @@ import type { Gate } from "./content.ts";
 import type { Answer } from "./hear.ts";
 
 export interface Reply {
+  readonly key: string;
   readonly by: string;
   readonly url: string;
   readonly text: string;
@@ -12,11 +13,11 @@ export interface Reply {
 
 /** The reply that a keyword gets, if any. */
 export function replyTo(
-  { remark, reply, view }: Answer,
+  { key, remark, reply, view }: Answer,
   gates: readonly Gate[],
   { change }: Snapshot,
 ): Reply | undefined {
-  const to = { by: remark.author.login, url: remark.url };
+  const to = { key, by: remark.author.login, url: remark.url };
   const gate = gates.find(({ id }) => id === view);
   if (!gate) return reply === undefined ? undefined : { ...to, text: reply };
 

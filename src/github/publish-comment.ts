@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { receiptFor } from "../gates/owed.ts";
 import { encodeRecord } from "../gates/record.ts";
 import type { Briefing } from "../report/briefing.ts";
 import { renderComment } from "../report/comment.ts";
@@ -49,7 +50,9 @@ export async function publishComment(api: Api, inspection: Inspection, heldBy: B
 
   const groups = [...replies.slice(0, MOST_REPLIES - 1).map((reply) => [reply]), replies.slice(MOST_REPLIES - 1)];
   await react(api, acknowledged.slice(-MOST_REACTIONS));
-  for (const group of groups) if (group.length > 0) await create(renderReply(group));
+  for (const group of groups) {
+    if (group.length > 0) await create(`${renderReply(group)}\n\n${receiptFor(group.map(({ key }) => key))}`);
+  }
 }
 
 /** The status comment already shows the effect, so a reaction that fails is not worth another evaluation. */

@@ -100,13 +100,11 @@ async function play({ prepare }, faults) {
 
 describe.each(EVALUATIONS)("when a request fails during $name", (evaluation) => {
   const { verdict, replies = 0 } = evaluation;
-  // A reply is sent at most once: it is lost if its own write, or the answer to the one before, fails.
-  const comments = expect.toBeOneOf([1, 1 + replies]);
-  const right = { verdict, comments, shown: true, wentGreen: verdict === "PROMOTE" };
+  const right = { verdict, comments: 1 + replies, shown: true, wentGreen: verdict === "PROMOTE" };
 
-  it("is never wrongly green, repeats no comment and ends at the right verdict, whichever request and fault", async () => {
+  it("is never wrongly green, loses and repeats no comment, and ends at the right verdict, whichever request and fault", async () => {
     const [clean] = await play(evaluation, [undefined]);
-    expect(clean).toMatchObject({ ...right, comments: 1 + replies });
+    expect(clean).toMatchObject(right);
     for (let nth = 1; nth <= clean.requests; nth++) {
       const faults = FAULT_KINDS.map((kind) => ({ kind, nth }));
       expect(await play(evaluation, faults)).toMatchObject(faults.map((fault) => ({ ...right, fault, hit: true })));

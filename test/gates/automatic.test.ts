@@ -149,6 +149,14 @@ describe("auto-promote", () => {
     ["said BLOCK or REPLAN", (pull) => pull.say("peer", "REPLAN release-ok")],
     ["said BLOCK or REPLAN", (pull) => pull.say("peer", "REPLAN", { unread: true }).then((id) => pull.remove(id))],
     ["`adr` has a waived finding", (pull) => pull.push(rewriteAdr()).then(() => pull.say("peer", "WAIVE adr a typo"))],
+    [
+      "a finding was waived",
+      async (pull) => {
+        await pull.push({ "src/accounts/extra.txt": "x" });
+        await pull.say("peer", "WAIVE allowed-paths agreed");
+        await pull.push({ "src/accounts/extra.txt": null });
+      },
+    ],
     ["was lost", (pull) => pull.edit(STATUS, "agent")],
   ])("is taken back with the note %j", async (note, happen) => {
     const pull = await ready();

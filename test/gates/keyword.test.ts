@@ -132,13 +132,16 @@ describe("prose", () => {
     "Replan the sprint",
     "Waive the fee for trials",
     "View the logs",
+    "View details",
+    "Approve changes",
+    "Replan needed for the sprint",
     "View logs in the console",
   ])("%j is no keyword, whether or not the gates are known", (body) => {
     expect(parseKeyword(body, GATES)).toBeUndefined();
     expect(parseKeyword(body)).toBeUndefined();
   });
 
-  it.each(["Approve changes", "View source", "replan everything now"])(
+  it.each(["Approve budget", "View dashboard", "replan sprints now"])(
     "%j is looked at, since its second word could be a gate, and then found to be prose",
     (body) => {
       expect(parseKeyword(body)).toBeDefined();
@@ -147,7 +150,20 @@ describe("prose", () => {
   );
 
   it("is never what the parse without gates makes of a keyword", () => {
-    const names = ["plan", "threat-model", "review", "why", "late", "later", "this", "all", "1234567", "x.y", "é"];
+    const names = [
+      "plan",
+      "threat-model",
+      "review",
+      "why",
+      "late",
+      "later",
+      "this",
+      "all",
+      "files",
+      "1234567",
+      "x.y",
+      "é",
+    ];
     const word = fc.constantFrom(...names, "plna", "threat-modle", "3f9a1c2", "it", "good", "?", ".", "!", "");
     const gap = fc.constantFrom(" ", " ", " ", ": ", " - ", ", ", "—", "", " `", "` ", "** ");
     const verb = fc.constantFrom("APPROVE", "approve", "/approve", "REPLAN", "replan", "Revise", "view", "block");

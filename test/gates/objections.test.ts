@@ -86,6 +86,12 @@ describe("BLOCK", () => {
     expect(blockers(pull)).toEqual(["peer", "writer"]);
   });
 
+  it("does not become a REPLAN as well by an edit", async () => {
+    const pull = await open();
+    await pull.edit(await pull.say("peer", "BLOCK"), "agent", "REPLAN plan");
+    expect(pull.summary).toBe("BLOCK: open open open");
+  });
+
   it("outweighs the approving review that holds it inline", async () => {
     const pull = await open();
     await pull.say("peer", "BLOCK", { kind: "inline", lost: true });

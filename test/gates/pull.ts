@@ -1,6 +1,7 @@
 import { assessFailure, evaluate } from "../../src/evaluate.ts";
 import { freshKeywords } from "../../src/gates/fresh.ts";
 import { recordWhileUnread } from "../../src/gates/hear.ts";
+import { receiptFor } from "../../src/gates/owed.ts";
 import { encodeRecord, loadRecord } from "../../src/gates/record.ts";
 import { Failure } from "../../src/snapshot/failure.ts";
 import { snapshotOf } from "../support/memory.ts";
@@ -32,6 +33,8 @@ export interface Delivery {
   unread?: boolean;
   /** The evaluation cannot write its comment. */
   unwritten?: boolean;
+  /** The evaluation writes its comment, but cannot reply. */
+  unsent?: boolean;
 }
 
 const snapshots = new Map();
@@ -86,12 +89,12 @@ export class Pull {
   async say(
     login,
     body,
-    { after, lost, unread, unwritten, throughApp, ...fields }: Delivery & Record<string, unknown> = {},
+    { after, lost, unread, unwritten, unsent, throughApp, ...fields }: Delivery & Record<string, unknown> = {},
   ) {
     const id = `IC_kwDOAAAAAAAAAAAA${++this.#ids}`;
     const author = { login, bot: login.endsWith("[bot]") };
     if (throughApp) this.throughApps.add(id);
-    await this.step({ after, lost, unread, unwritten }, () =>
+    await this.step({ after, lost, unread, unwritten, unsent }, () =>
       this.remarks.push({
         id,
         kind: "comment",
@@ -132,15 +135,19 @@ export class Pull {
   }
 
   /** Without an action, a Re-run. */
-  async step({ after = 60, lost, unread, unwritten }: Delivery = {}, action = () => {}) {
+  async step({ after = 60, lost, unread, unwritten, unsent }: Delivery = {}, action = () => {}) {
     this.clock += after;
     action();
     if (lost) return;
     const { record, replies, acknowledged } = await (unread ? this.#failToRead() : this.#evaluate());
     if (unwritten) return;
     this.#write(record);
-    this.replies.push(...replies);
     this.acknowledged.push(...acknowledged);
+    if (unsent || replies.length === 0) return;
+    this.replies.push(...replies);
+    const body = `A reply.\n\n${receiptFor(replies.map(({ key }) => key))}`;
+    const id = `reply-${this.replies.length}`;
+    this.remarks.push({ id, kind: "comment", url: "", body, author: { login: SELF, bot: true }, at: this.clock });
   }
 
   #change(id, fields) {

@@ -15,7 +15,7 @@ describe("a record of format 1", () => {
     expect(decodeRecord(sample("comment.txt"))).toEqual(JSON.parse(sample("record.json")));
   });
 
-  it("keeps its approvals, REPLAN, BLOCKs and waiver, and hears no keyword twice", async () => {
+  it("keeps its approvals, REPLAN, BLOCKs, waiver and unsent reply, and hears no keyword twice", async () => {
     const pull = await open(
       JSON.parse(sample("files.json")),
       { base: JSON.parse(sample("base.json")) },
@@ -25,7 +25,8 @@ describe("a record of format 1", () => {
     const status = { id: STATUS, kind: "comment", author, at: 1_800_010_000, body: sample("comment.txt") };
     pull.remarks = [status, ...JSON.parse(sample("remarks.json"))];
     await pull.step({ after: 20_000 });
-    expect([pull.summary, pull.replies, pull.acknowledged]).toEqual(["BLOCK: approved replan approved", [], []]);
+    expect([pull.summary, pull.acknowledged]).toEqual(["BLOCK: approved replan approved", []]);
+    expect(pull.replies).toMatchObject([{ by: "peer", text: "Read `plan` again." }]);
     expect(pull.report).toMatchObject({
       blocks: [{ by: "owner", reason: "請求が二重 -->" }],
       findings: [{ check: "adr", waived: true }],
