@@ -84,7 +84,9 @@ function isMarker(sighting: Sighting, region: Region, text: string): boolean {
     return inCapitals && after.startsWith(":") && /^[\w@$#]{0,4}["'`]+\s*$/.test(opening);
   }
   if (inCapitals) return true;
-  const opens = /^(?:rem\b|=begin\b|[ru](?=["'])|@(?:module)?doc\b)?[^\p{L}\p{N}]*$/iu.test(opening);
+  const opens = /^(?:rem\b|=begin\b|[ru](?=["'])|@(?:module)?doc\b)?[^a-z\d\u00c0-\u1fff\u3040-\ud7ff]*$/.test(
+    opening.toLowerCase(),
+  );
   // Each starred line of a block is a remark of its own, but may also be the last word of a sentence.
   const opensLine = /^\s*\*+\s*@?$/.test(before);
   if (before.endsWith("@")) return opens || opensLine;

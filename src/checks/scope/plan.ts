@@ -19,7 +19,7 @@ export function planReads({ paths, config, runs, files }: Known): FileRef[] {
 
 /** The lock's `canonical_source` as a path in the repository, if it could be one. */
 export function sourceOf({ canonical_source }: ScopeLock): string | undefined {
-  if (canonical_source.length > 1024 || /\p{Cc}/u.test(canonical_source)) return undefined;
+  if (canonical_source.length > 1024 || /[^ -\uffff]/.test(canonical_source)) return undefined;
   return normalizeEntry(canonical_source.split("#", 1)[0] ?? "");
 }
 

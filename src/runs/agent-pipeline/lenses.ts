@@ -35,7 +35,7 @@ export function readLenses(document: Document): Lens[] {
 
 function lensesIn(label: string): string[] {
   const parts = titleOf(label.slice(0, 200))
-    .replace(/^(the |lens\P{L}{1,8})/u, "")
+    .replace(/^(the |lens[^a-z]{1,8})/, "")
     .split(/ ?[/&,+] ?| and /);
   return Object.entries(LENSES).flatMap(([name, pattern]) => (parts.some((part) => pattern.test(part)) ? [name] : []));
 }

@@ -1,14 +1,12 @@
 import type { Line } from "../../snapshot/snapshot.ts";
-import { saysNone } from "../markdown.ts";
+import { BEFORE_WORDS, saysNone } from "../markdown.ts";
 import { type Document, proseOf } from "./document.ts";
 
 /** A bullet's or heading's marks, with any box, emoji or number that follows them. */
 const ENTRY = /^[> ]{0,8}(?:[-+*•]|\d{1,3}[.)]|#{1,6})\s/;
-/** Ranges stand for the letters of other scripts here, because `\p{L}` takes milliseconds to compile. */
 const LEAD = /^(?:\[[xX ]\]|[^A-Za-z\u00c0-\u1fff\u3040-\ud7ff]){0,20}/;
-const GAP = /^[^A-Za-z\d\u00c0-\u1fff\u3040-\ud7ff]{0,8}/;
 const VERDICT = /^(not[ _-]?met|unmet|partial(?:ly met)?|met|not[ _-]?applicable|n\/a)(?![a-z\d\u00c0-\u00ff])/i;
-const CLOSING_VERDICT = /(?:[:–—→-]|=>) ?[^\p{L}\p{N}]{0,4}(NOT[ _]MET|PARTIAL)(?:$|\.| ?[(–—-])/u;
+const CLOSING_VERDICT = /(?:[:–—→-]|=>) ?\W{0,6}(NOT[ _]MET|PARTIAL)(?:$|\.| ?[(–—-])/;
 const SETTLED = /(?<!\b(?:not|be|yet) )\b(?:fixed|resolved|withdrawn|downgraded)\b/i;
 
 export interface Criterion extends Line {
@@ -38,9 +36,9 @@ function verdictInEntry(text: string, written: string): string {
 
   const rest = entry.slice(word.length);
   const about = rest
-    .replace(GAP, "")
+    .replace(BEFORE_WORDS, "")
     .replace(/^(criteria|items)\b/i, "")
-    .replace(GAP, "");
+    .replace(BEFORE_WORDS, "");
   // Alone, the word is a verdict after "Status:" or in a bullet, but in a heading it is the title of a list.
   if (about === "") return /^(#|\*\*[^:]*:?\*\*:?\s*$)/.test(written) || rest !== "" ? "" : word;
   const isLabel = word === word.toUpperCase() || /^ ?(?:[:\]–—(]|- )/.test(rest) || written.includes(`**${word}**`);
@@ -53,7 +51,7 @@ function cellsOf(row: string): string[] {
 
 /** A row with one verdict. A header names several, and a row of a tally puts a number after it. */
 function verdictInRow(row: string): string {
-  const cells = cellsOf(row).map((cell) => cell.replace(GAP, ""));
+  const cells = cellsOf(row).map((cell) => cell.replace(BEFORE_WORDS, ""));
   const verdicts = cells.filter((cell) => VERDICT.test(cell) && /^(?:$| ?[^\w ])/.test(cell.replace(VERDICT, "")));
   const [verdict = "", ...others] = verdicts.filter((cell) => !/^n\/a/i.test(cell));
   return others.length > 0 || (cells[0] === verdict && saysNone(cells[1] ?? "")) ? "" : verdict;

@@ -1,4 +1,4 @@
-import { parseMarkdown, plain } from "../markdown.ts";
+import { BEFORE_WORDS, parseMarkdown, plain } from "../markdown.ts";
 
 export interface Rung {
   /** Without a leading `v` or `Rung`, such as `0.6`. */
@@ -38,10 +38,10 @@ export function hasTitle(rung: Rung, title: string): boolean {
 
 /** Text without what a comparison ignores: case, spacing, dash and quote style, Markdown and a final full stop. */
 export function comparable(text: string): string {
-  return plain(text.normalize("NFKC").replace(/\\(?=\p{P})/gu, ""))
+  return plain(text.normalize("NFKC").replace(/\\(?=[^\w\s]|_)/g, ""))
     .replace(/^[ \t>]*(?:(?:[-+]|\d{1,3}[.)]) (?:\[[ xX]\] )?)?/gm, "")
     .replace(/\s+/g, "")
-    .replace(/[\p{Pd}−]+/gu, "-")
+    .replace(/[-\u2010-\u2015−]+/g, "-")
     .replace(/[‘’“”"]/g, "'")
     .replace(/\.$/, "")
     .toLowerCase();
@@ -66,7 +66,7 @@ function bareId(id: string): string {
 }
 
 function readHeading(heading: string): Pick<Rung, "id" | "title"> | undefined {
-  const text = plain(heading.slice(0, LONGEST_HEADING)).replace(/^[^\p{L}\d]+/u, "");
+  const text = plain(heading.slice(0, LONGEST_HEADING)).replace(BEFORE_WORDS, "");
   const label = new RegExp(`^${LABEL}:?\\s+`, "i").exec(text)?.[0] ?? "";
   // A hyphen continues an id, as in `0.2-phase-4`, unless a capital starts the title, as in `0.6-Summaries`.
   const shape = /^rung\b(?!:)/i.test(label) ? /^[\p{L}\d]+/u : /^[a-z]{0,3}\d[a-z\d]*/i;
@@ -74,13 +74,16 @@ function readHeading(heading: string): Pick<Rung, "id" | "title"> | undefined {
   if (!start) return undefined;
   const rest = text.slice(label.length + start.length);
   const tail = /^(?:\.[\dx][a-z\d]*|-(?![A-Z][a-z])[a-zA-Z\d]+)*/.exec(rest)?.[0] ?? "";
-  const title = withoutRemarks(rest.slice(tail.length)).replace(/^[\s\p{Pd}−:.|·•)\]]+/u, "");
+  const title = withoutRemarks(rest.slice(tail.length)).replace(/^[-\s\u2010-\u2015−:.|·•)\]]+/, "");
   return { id: (start + tail).replace(/^v(?=\d)/i, ""), title };
 }
 
 function withoutRemarks(title: string): string {
   const shorter = title
-    .replace(/(?:\([^()]*(?:\([^()]*\)[^()]*)?\)|\[[^[\]]*\]|\{#[^{}]*\}|\p{Extended_Pictographic}\uFE0F?)$/u, "")
+    .replace(
+      /(?:\([^()]*(?:\([^()]*\)[^()]*)?\)|\[[^[\]]*\]|\{#[^{}]*\}|[\u2190-\u2bff\u{1f000}-\u{1faff}]\uFE0F?)$/u,
+      "",
+    )
     .trim();
   return shorter === title ? title : withoutRemarks(shorter);
 }

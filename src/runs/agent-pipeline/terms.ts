@@ -49,13 +49,11 @@ export function termKey(term: string): string {
   return addStarts(spellingsOf(term).at(-1) ?? [], new Map());
 }
 
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?<![\p{L}\p{N}])\p{L}(?:\+\+|#)|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?![\p{Ll}\p{M}])|[\p{L}\p{M}]|\p{N}+/gu;
-/** What `WORD` comes to in ASCII, which compiles and runs many times faster. */
-const ASCII_WORD = /(?<![A-Za-z\d])[A-Za-z](?:\+\+|#)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
-
 function wordsOf(text: string): Word[] {
-  const word = /[^\t\n -~]/.test(text) ? WORD : ASCII_WORD;
+  // The second is what the first comes to in ASCII, where it compiles and runs many times faster.
+  const word = /[^\t\n -~]/.test(text)
+    ? /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?<![\p{L}\p{N}])\p{L}(?:\+\+|#)|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?![\p{Ll}\p{M}])|[\p{L}\p{M}]|\p{N}+/gu
+    : /(?<![A-Za-z\d])[A-Za-z](?:\+\+|#)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
   let end = -1;
   return Array.from(text.normalize("NFKC").matchAll(word), (match) => {
     const joined = match.index === end;
@@ -66,8 +64,8 @@ function wordsOf(text: string): Word[] {
 
 /** The term as written and, if it differs, in the singular. Acronyms such as `SMS` and `iOS` have none. */
 function spellingsOf(term: string): Word[][] {
-  const singular = term.replace(/(?<!\p{L})\p{L}{3,}s(?!\p{L})/gu, (word) =>
-    NOT_PLURAL.test(word.toLowerCase()) && !/\p{Lu}s$/u.test(word) ? word : word.slice(0, -1),
+  const singular = term.replace(/[A-Za-z\u00c0-\u024f]+/g, (word) =>
+    !/...s$/.test(word) || (NOT_PLURAL.test(word.toLowerCase()) && !/[A-Z]s$/.test(word)) ? word : word.slice(0, -1),
   );
   return [...new Set([term, singular])].map(wordsOf).filter((words) => words.length > 0);
 }

@@ -2,7 +2,7 @@ import type { Line } from "../../snapshot/snapshot.ts";
 import { tidy } from "../markdown.ts";
 import { type Document, linesOf } from "./document.ts";
 
-const COLOUR = /\p{Cc}\[[\d;]{0,20}m/gu;
+const COLOUR = /[^ -~]\[[\d;]{0,20}m/g;
 const THOUSANDS = /(?<=\d),(?=\d{3}\b)/g;
 /** What Python's unittest prints when all is well. */
 const UNITTEST_OK = /\bRan [1-9]\d{0,8} tests? in [\d.]{1,12}s\s{1,20}OK\b/;
