@@ -3,5 +3,10 @@ import { embedYaml } from "./scripts/embed.ts";
 
 export default defineConfig({
   plugins: [embedYaml],
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/build-first.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });

@@ -14,7 +14,8 @@ it.each(allChecks())("has a section for $id that names each of its options", ({ 
   const manual = parseMarkdown(read("docs/checks.md") + read("docs/other-formats.md"));
   const section = manual.sections.find(({ heading }) => heading === `\`${id}\``);
   expect(section).toBeDefined();
-  for (const option of Object.keys(options?.def.shape ?? {})) expect(bodyOf(manual, section)).toContain(`\`${option}\``);
+  for (const option of Object.keys(options?.def.shape ?? {}))
+    expect(bodyOf(manual, section)).toContain(`\`${option}\``);
 });
 
 it.each(Object.keys(settingsSchema.def.shape))("describes the setting %s", (setting) => {
@@ -22,7 +23,9 @@ it.each(Object.keys(settingsSchema.def.shape))("describes the setting %s", (sett
 });
 
 it.each(Object.entries(limits))("states the limit on %s", (name, value) => {
-  expect(read("docs/limits.md")).toContain(`| ${name.endsWith("Bytes") ? inMegabytes(value) : value.toLocaleString("en")} |`);
+  expect(read("docs/limits.md")).toContain(
+    `| ${name.endsWith("Bytes") ? inMegabytes(value) : value.toLocaleString("en")} |`,
+  );
 });
 
 it.each(pages)("lists %s in the README", (page) => {

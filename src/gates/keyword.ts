@@ -14,9 +14,6 @@ export interface Keyword {
 /** Names that read as a gate on any pull request, so that naming a missing one is refused and not taken for a remark. */
 export const USUAL_GATES = ["manifest", "plan", "manager", "review", "phase0-results", "rehearsal-ok", "release-ok"];
 
-const VERB = /^(\/?)(approved?|replan|revise|block|unblock|waive|view)(?![\p{L}\p{N}_]|(?:[-/.'’]|::)[\p{L}\p{N}])/iu;
-const WORD = /^[\s`*]*([\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*)[`*]*/u;
-const CODE = /^[\s`*:,(–—-]*([0-9a-f]{7,64}|(?=[a-f]*\d)[0-9a-f]{6})(?![\p{L}\p{N}_])[`*)]*/iu;
 const SEPARATOR = /^\s*[:–—-]/;
 const ENDING = /^\s*[.!]*$/;
 const FILLER = /^(?:the|an?|this|it|that|these|my|y?our|if|once|when|after|later|now|please|is|of|for|to|at|on)$/;
@@ -39,13 +36,16 @@ interface Opening {
  */
 export function parseKeyword(body: string, gates?: readonly string[]): Keyword | undefined {
   const line = unwrap(firstLine(body));
-  const [matched, slash, typed = ""] = VERB.exec(line) ?? [];
+  const [matched, slash, typed = ""] =
+    /^(\/?)(approved?|replan|revise|block|unblock|waive|view)(?![\p{L}\p{N}_]|(?:[-/.'’]|::)[\p{L}\p{N}])/iu.exec(
+      line,
+    ) ?? [];
   if (!matched) return undefined;
   const word = typed.toUpperCase();
   const verb = ({ APPROVED: "APPROVE", REVISE: "REPLAN" }[word] ?? word) as Verb;
   const opening = { verb, word, marked: slash === "/" || typed === word, after: line.slice(matched.length) };
   if (gates) return read(opening, gates);
-  return read(opening, []) ?? read(opening, [take(WORD, opening.after.replace(SEPARATOR, "")).found ?? ""]);
+  return read(opening, []) ?? read(opening, [takeWord(opening.after.replace(SEPARATOR, "")).found ?? ""]);
 }
 
 export function isStop({ verb }: Pick<Keyword, "verb">): boolean {
@@ -90,12 +90,20 @@ function takeArguments(opening: Opening, gates: readonly string[]): Omit<Keyword
   const none = { rest: after };
   if (verb !== "APPROVE" && verb !== "REPLAN" && verb !== "VIEW") return none;
   const separator = SEPARATOR.exec(after)?.[0] ?? "";
-  const word = take(WORD, after.slice(separator.length));
+  const word = takeWord(after.slice(separator.length));
   const gate = word.found && namesGate(opening, word.found, word.rest, gates) ? word.found : undefined;
   const left = gate ? word.rest : after;
-  const { found: code, rest } = verb === "APPROVE" ? take(CODE, left) : { found: undefined, rest: left };
+  const { found: code, rest } = verb === "APPROVE" ? takeCode(left) : { found: undefined, rest: left };
   // In "APPROVE: all good", `all` belongs to the remark.
   return separator && !code && !ENDING.test(rest) ? none : { gate, code, rest };
+}
+
+function takeWord(text: string): ReturnType<typeof take> {
+  return take(/^[\s`*]*([\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*)[`*]*/u, text);
+}
+
+function takeCode(text: string): ReturnType<typeof take> {
+  return take(/^[\s`*:,(–—-]*([0-9a-f]{7,64}|(?=[a-f]*\d)[0-9a-f]{6})(?![\p{L}\p{N}_])[`*)]*/iu, text);
 }
 
 function take(pattern: RegExp, text: string): { found?: string; rest: string } {
@@ -109,10 +117,10 @@ function namesGate({ verb, marked }: Opening, word: string, rest: string, gates:
   // "REPLAN review the design first" must not be refused for naming a gate that only other pull requests have.
   if (verb === "REPLAN" && word === "review") return ENDING.test(rest);
   if (USUAL_GATES.includes(word)) return true;
-  if (verb !== "APPROVE" || CODE.test(word)) return false;
+  if (verb !== "APPROVE" || takeCode(word).found) return false;
 
   // A wrong name is taken as a gate, and so refused: as a remark it would approve some other one.
-  const coded = CODE.test(rest);
+  const coded = takeCode(rest).found !== undefined;
   const misspelt = (coded || ENDING.test(rest)) && [...USUAL_GATES, ...gates].some((name) => resembles(word, name));
   return word === "all" || misspelt || (marked && coded);
 }

@@ -61,7 +61,10 @@ describe.each(BOTH_WAYS)("a large pull request through the %s", async (via) => {
   it("reads the subject of the first of 1,000 commits", async () => {
     const repository = rungate.repository(baseFiles);
     const later = Array.from({ length: 999 }, (_, index) => ({ files: { "src/invoices/n.ts": `// ${index}\n` } }));
-    const commits = repository.git.commits([{ files: finished, subject: "Sketch the card checkout" }, ...later], repository.tip());
+    const commits = repository.git.commits(
+      [{ files: finished, subject: "Sketch the card checkout" }, ...later],
+      repository.tip(),
+    );
     const pull = await repository.open(commits.at(-1));
     expect(errorsOf(pull.report())).toEqual([["rung-ownership", undefined]]);
   });
@@ -100,7 +103,16 @@ describe.each(BOTH_WAYS)("a large pull request through the %s", async (via) => {
     });
 
     const todo = ["huge.py", "latin.py", "wide.ps1"].map((name) => ["todo", `src/invoices/${name}`]);
-    const outside = ["link", 'odd "name"\\é.txt', "src/accounts/login.ts", "vendored", "was-file", "was-file/a.txt", "was-folder", "was-folder/a.txt"];
+    const outside = [
+      "link",
+      'odd "name"\\é.txt',
+      "src/accounts/login.ts",
+      "vendored",
+      "was-file",
+      "was-file/a.txt",
+      "was-folder",
+      "was-folder/a.txt",
+    ];
     expect(errorsOf(pull.report())).toEqual([...outside.map((path) => ["allowed-paths", path]), ...todo]);
     const local = await checkLocal({ cwd: repository.git.path, base: repository.tip(), head: pull.head(), keys: {} });
     expect(pull.report().findings).toEqual(JSON.parse(JSON.stringify(local.report.findings)));
@@ -123,10 +135,34 @@ describe.each(BOTH_WAYS)("a large pull request through the %s", async (via) => {
     const aliases = Array.from({ length: 30 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`).join("\n");
     const cases = [
       [many(limits.changedFiles + 1, modulePath, () => "x\n"), "ERROR", `${limits.changedFiles} changed files`],
-      [inRun(many(limits.filesPerRun + 1, (n) => `memory/${n}.md`, () => "x\n")), "ERROR", "files in one run"],
-      [Object.assign({}, ...Array.from({ length: limits.runs }, (_, n) => manifest({}, `${RUN}-${n}`))), "ERROR", `${limits.runs} runs`],
+      [
+        inRun(
+          many(
+            limits.filesPerRun + 1,
+            (n) => `memory/${n}.md`,
+            () => "x\n",
+          ),
+        ),
+        "ERROR",
+        "files in one run",
+      ],
+      [
+        Object.assign({}, ...Array.from({ length: limits.runs }, (_, n) => manifest({}, `${RUN}-${n}`))),
+        "ERROR",
+        `${limits.runs} runs`,
+      ],
       [many(limits.singleReads + 1, modulePath, (n) => Buffer.from(`\ufeff// ${n}`, "utf16le")), "ERROR", "not UTF-8"],
-      [inRun(many(8, (n) => `${n}.log`, (n) => `${n}\n`.repeat(7 * MB))), "ERROR", "of artifacts and scanned text"],
+      [
+        inRun(
+          many(
+            8,
+            (n) => `${n}.log`,
+            (n) => `${n}\n`.repeat(7 * MB),
+          ),
+        ),
+        "ERROR",
+        "of artifacts and scanned text",
+      ],
       [{ "src/invoices/vast.ts": "x;\n".repeat(6 * MB) }, "BLOCK", "16 MB"],
       [inRun({ "manifest.yaml": "# x\n".repeat(MB) }), "BLOCK", "2 MB"],
       [inRun({ "manifest.yaml": "[".repeat(MB) }), "BLOCK", `${limits.yamlDepth} levels`],

@@ -77,6 +77,9 @@ it("names the cause when there is no repository, ref or merge base", async () =>
     [{ cwd: shallow, base: "origin/main" }, "shallow clone"],
   ] as const;
   for (const [options, cause] of cases) {
-    expect(await check(options)).toMatchObject({ verdict: "ERROR", findings: [{ message: expect.stringContaining(cause) }] });
+    expect(await check(options)).toMatchObject({
+      verdict: "ERROR",
+      findings: [{ message: expect.stringContaining(cause) }],
+    });
   }
 });
