@@ -64,7 +64,9 @@ describe("through the relay", async () => {
     expect([stdout, summary, outputs.report].join()).not.toContain("\u001b");
 
     const [status, reply] = pull.comments().map(({ body }) => body);
-    for (const markdown of [summary, status.slice(status.indexOf("\n")), reply, pull.check().output.summary]) {
+    // The status comment's first line and a reply's last are Rungate's own hidden ones.
+    const visible = [status.slice(status.indexOf("\n")), reply.slice(0, reply.lastIndexOf("\n"))];
+    for (const markdown of [summary, ...visible, pull.check().output.summary]) {
       expect(markdown).toContain("@everyone");
       expect(markdown).not.toContain("<!--");
       expect(micromark(markdown, { allowDangerousHtml: true }).replace(/<code[\s\S]*?<\/code>/g, "")).not.toMatch(
