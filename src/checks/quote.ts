@@ -9,6 +9,6 @@ const LONGEST = 78;
 export function quote(text: string): string {
   const spaced = text.replace(/\s+/g, " ").trim();
   if (spaced.length <= LONGEST) return ticked(spaced);
-  const end = spaced.lastIndexOf(" ", LONGEST) + 1 || spaced.lastIndexOf("/", LONGEST) + 1;
+  const end = spaced.lastIndexOf(" ", LONGEST) + 1 || spaced.replaceAll("\\", "/").lastIndexOf("/", LONGEST) + 1;
   return ticked(`${spaced.slice(0, end)}…`);
 }
