@@ -1,6 +1,7 @@
 import { CONFIG_PATH } from "../config/path.ts";
 import { defaultBase } from "../git/default-base.ts";
 import { openRepository } from "../git/source.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/folder.ts";
 import { readText } from "../runs/text.ts";
 import { createReader } from "../snapshot/reader.ts";
 import { readArguments } from "./arguments.ts";
@@ -8,9 +9,6 @@ import { activeRuns, type Branch, isClosed } from "./hook/active-runs.ts";
 import { type EditedFile, locate } from "./hook/edited-file.ts";
 import { EDITING_TOOLS } from "./hook/tools.ts";
 import { complain, print, type Shell } from "./shell.ts";
-
-/** Named here because the module that reads runs loads two parsers, and this one runs before every edit. */
-const RUNS_FOLDER = ".agent-runs";
 
 /** Claude Code shows this code's message and goes on. With 2, one fault in the hook would deny every edit. */
 const NOT_JUDGED = 1;

@@ -1,4 +1,4 @@
-import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/folder.ts";
 import { ignoringRule } from "./checkout.ts";
 
 /** The kinds of file that checks read. Un-ignoring no others leaves a rule such as `.env` or `*.pem` in force. */

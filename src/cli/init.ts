@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CONFIG_PATH } from "../config/path.ts";
 import { git } from "../git/git.ts";
-import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/folder.ts";
 import { readArguments } from "./arguments.ts";
 import { findRoot, ignoringRule, pathFrom, realPath, workingFile } from "./checkout.ts";
 import { checksNamed, exactNames } from "./ci-checks.ts";

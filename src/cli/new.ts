@@ -4,8 +4,8 @@ import fullTemplate from "../../pipelines/templates/manifest.yaml?raw";
 import scopedTemplate from "../../pipelines/templates/manifest-scoped.yaml?raw";
 import { parseConfig } from "../config/parse.ts";
 import { CONFIG_PATH } from "../config/path.ts";
-import { builtIns, choosePipeline, PIPELINES_FOLDER, type Pipeline } from "../runs/agent-pipeline/pipeline.ts";
-import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/folder.ts";
+import { builtIns, choosePipeline, PIPELINES_FOLDER, type Pipeline, typesIn } from "../runs/agent-pipeline/pipeline.ts";
 import { readRungs } from "../runs/agent-pipeline/release-plan.ts";
 import { normalizeEntry } from "../runs/path-matcher.ts";
 import { Failure } from "../snapshot/failure.ts";
@@ -108,7 +108,7 @@ function pipelineOf(root: string, type: string): Pipeline {
   const { problem, unknownType } = pipeline;
   if (problem && !unknownType) throw new Failure(`${problem.path}:${problem.line}: ${problem.message}`, "Correct it.");
   if (!unknownType) return pipeline;
-  const names = new Set([...builtIns.keys(), ...[...files.keys()].map((name) => name.replace(/\.ya?ml$/, ""))]);
+  const names = new Set([...builtIns.keys(), ...typesIn(files)]);
   const known = [...names].filter((name) => !choosePipeline(name, files).unknownType);
   throw new Failure(`There is no pipeline \`${type}\` here.`, `Use one of: ${known.join(", ")}.`);
 }

@@ -1,6 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { USUAL_GATES } from "../gates/keyword.ts";
-import { choosePipeline, PIPELINES_FOLDER } from "../runs/agent-pipeline/pipeline.ts";
+import { choosePipeline, readPipelineFiles, typesIn } from "../runs/agent-pipeline/pipeline.ts";
 import type { Parsed } from "../runs/text.ts";
 import type { Reader } from "../snapshot/reader.ts";
 import { CONFIG_PATH } from "./path.ts";
@@ -16,9 +16,8 @@ export async function vetGateNames(config: Parsed<Config>, reader: Reader, revis
     Object.keys(config.value?.approvers ?? {}).find((key) => !known.includes(key.toLowerCase()));
   if (findUnknown() === undefined) return config;
 
-  const { files } = await reader.folder(revision, PIPELINES_FOLDER, (name) => /\.ya?ml$/.test(name));
-  for (const name of files.keys())
-    known.push(...choosePipeline(name.replace(/\.ya?ml$/, ""), files).gates.map(({ id }) => id));
+  const files = await readPipelineFiles(reader, revision);
+  for (const type of typesIn(files)) known.push(...choosePipeline(type, files).gates.map(({ id }) => id));
   const key = findUnknown();
   if (key === undefined) return config;
   const message = `\`approvers.${key}\` names no gate. Did you mean \`${closest(key, known)}\`?`;

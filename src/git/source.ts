@@ -1,11 +1,12 @@
 import { ambiguousNames, Failure } from "../snapshot/failure.ts";
-import { splitPath } from "../snapshot/reader.ts";
+import { createOnce } from "../snapshot/once.ts";
+import { entryAt } from "../snapshot/reader.ts";
 import {
+  asAsked,
   type ChangedFile,
   type Comparison,
   type Content,
   type Entry,
-  looksBinary,
   MODE,
   type Source,
 } from "../snapshot/source.ts";
@@ -23,13 +24,7 @@ export interface Repository {
 export function openRepository(cwd: string, env?: GitOptions["env"]): Repository {
   const options = { cwd, env };
   const objects = openObjects(options);
-  const started = new Map<string, Promise<unknown>>();
-
-  function once<T>(key: string, load: () => Promise<T>): Promise<T> {
-    const loading = (started.get(key) as Promise<T> | undefined) ?? load();
-    started.set(key, loading);
-    return loading;
-  }
+  const once = createOnce();
 
   async function required(name: string): Promise<Content> {
     const content = await objects.get(name);
@@ -44,13 +39,8 @@ export function openRepository(cwd: string, env?: GitOptions["env"]): Repository
 
   async function readFolder(revision: string, folder: string): Promise<ReadonlyMap<string, Entry>> {
     if (folder === "") return parseTree(await required(`${revision}^{tree}`));
-    const found = await entry(revision, folder);
+    const found = await entryAt({ list }, revision, folder);
     return found?.mode === MODE.folder ? parseTree(await required(found.oid)) : new Map();
-  }
-
-  async function entry(revision: string, path: string): Promise<Entry | undefined> {
-    const [folder, name] = splitPath(path);
-    return (await list(revision, folder)).get(name);
   }
 
   async function compare(base: string, head: string): Promise<Comparison> {
@@ -61,16 +51,7 @@ export function openRepository(cwd: string, env?: GitOptions["env"]): Repository
       const [sha, ...parents] = ids?.trim().split(" ") ?? [];
       return sha ? [{ sha, subject, parents }] : [];
     });
-    // A line of commits with one parent outside it has that parent as its merge base, which saves a process.
-    const own = new Set(commits.map(({ sha }) => sha));
-    const outside = new Set(commits.flatMap(({ parents }) => parents).filter((parent) => !own.has(parent)));
-    const [only] =
-      commits.length === 0
-        ? [head]
-        : outside.size === 1 && commits.every(({ parents }) => parents.length > 0)
-          ? outside
-          : [];
-    const mergeBase = only ?? (await findMergeBase(base, head));
+    const mergeBase = evidentMergeBase(commits, head) ?? (await findMergeBase(base, head));
     const files: ChangedFile[] = await diffTrees(list, mergeBase, head);
     return {
       mergeBase,
@@ -96,16 +77,25 @@ export function openRepository(cwd: string, env?: GitOptions["env"]): Repository
     compare: (base, head) => once(`${base}...${head}`, () => compare(base, head)),
     list,
     async read(revision, path, { entry: known, skipBinary } = {}) {
-      const found = known ?? (await entry(revision, path));
+      const found = known ?? (await entryAt({ list }, revision, path));
       if (!found || found.mode === MODE.folder || found.mode === MODE.submodule) return undefined;
-      const content = await required(found.oid);
-      return skipBinary && content.bytes && looksBinary(content.bytes) ? { ...content, bytes: undefined } : content;
+      return asAsked(await required(found.oid), { skipBinary });
     },
     async lastChange(head, path) {
       return (await git(["rev-list", "-1", head, "--", `:(top,literal)${path}`], options)).trim() || undefined;
     },
   };
   return { source, resolve: async (ref) => (await objects.get(`${ref}^{commit}`))?.oid, close: objects.close };
+}
+
+/** Commits that all grow from one parent outside them have it as their merge base, which saves a process. */
+function evidentMergeBase(commits: readonly { sha: string; parents: string[] }[], head: string): string | undefined {
+  if (commits.length === 0) return head;
+  // A commit without parents is a root, or where a shallow clone was cut.
+  if (commits.some(({ parents }) => parents.length === 0)) return undefined;
+  const own = new Set(commits.map(({ sha }) => sha));
+  const [only, another] = new Set(commits.flatMap(({ parents }) => parents).filter((parent) => !own.has(parent)));
+  return another === undefined ? only : undefined;
 }
 
 /** A tree object is a run of `<mode> <name>\0<object id in binary>`. */

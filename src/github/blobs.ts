@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import pLimit from "p-limit";
 import { pastLimit } from "../snapshot/failure.ts";
 import { inMegabytes, limits } from "../snapshot/limits.ts";
-import { type Content, looksBinary } from "../snapshot/source.ts";
+import { asAsked, type Content } from "../snapshot/source.ts";
 import { type Api, readBody } from "./api.ts";
 
 /** A blob as GraphQL gives it. Another kind of object has none of these fields. */
@@ -53,7 +53,7 @@ export function createBlobs(api: Api): Blobs {
         [files, total] = [files + 1, total + size];
         bytes = await limit(fetchBytes, oid);
       }
-      return { oid, size, bytes: skipBinary && looksBinary(bytes) ? undefined : bytes };
+      return asAsked({ oid, size, bytes }, { skipBinary });
     },
   };
 }

@@ -4,7 +4,7 @@ import { type Assessment, assessFailure, type Evaluation, evaluate } from "../ev
 import { isExempt } from "../gates/automatic.ts";
 import { recordWhileUnread } from "../gates/hear.ts";
 import { loadRecord, type Stored } from "../gates/record.ts";
-import { RUNS_FOLDER } from "../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../runs/agent-pipeline/folder.ts";
 import { Failure } from "../snapshot/failure.ts";
 import { readSnapshot } from "../snapshot/read.ts";
 import type { Keys } from "../snapshot/snapshot.ts";

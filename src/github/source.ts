@@ -1,11 +1,12 @@
 import { ambiguousNames } from "../snapshot/failure.ts";
 import { limits } from "../snapshot/limits.ts";
+import { createOnce } from "../snapshot/once.ts";
 import { splitPath } from "../snapshot/reader.ts";
 import {
+  asAsked,
   type Comparison,
   type Content,
   type Entry,
-  looksBinary,
   type ReadOptions,
   type Source,
 } from "../snapshot/source.ts";
@@ -36,23 +37,20 @@ const ENTRY_BYTES = 250;
 /** A repository through GitHub's API, for one evaluation. Every read is pinned to an object id. */
 export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
   const blobs = createBlobs(api);
-  const started = new Map<string, Promise<unknown>>();
+  const once = createOnce();
   /** Blobs that came with their folder's listing. */
   const inHand = new Map<string, BlobNode>();
   /** By revision, every folder of a tree that was read whole. */
   const wholeTrees = new Map<string, Map<string, Map<string, Entry>>>();
 
-  function once<T>(key: string, load: () => Promise<T>, sizeOf: (value: T) => number): Promise<T> {
-    async function remembered(): Promise<T> {
+  function cached<T>(key: string, load: () => Promise<T>, sizeOf: (value: T) => number): Promise<T> {
+    return once(key, async () => {
       const hit = shelf.get<T>(key);
       if (hit) return hit.value;
       const value = await load();
       shelf.set(key, value, sizeOf(value));
       return value;
-    }
-    const loading = (started.get(key) as Promise<T> | undefined) ?? remembered();
-    started.set(key, loading);
-    return loading;
+    });
   }
 
   function objectAt<T>(revision: string, path: string, selection: string, bytes: number): Promise<T | null> {
@@ -81,7 +79,7 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
 
   function list(revision: string, folder: string, toRead = false): Promise<Listing> {
     const load = (): Promise<Listing> => loadListing(revision, folder, toRead);
-    return once(`list ${toRead} ${revision}:${folder}`, load, ({ size }) => size * ENTRY_BYTES);
+    return cached(`list ${toRead} ${revision}:${folder}`, load, ({ size }) => size * ENTRY_BYTES);
   }
 
   /** One request for a whole tree. If GitHub cuts it short, `list` goes on folder by folder. */
@@ -104,7 +102,7 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
         await Promise.all([readWholeTree(mergeBase), readWholeTree(head)]);
         return diffTrees(list, mergeBase, head);
       });
-    return once(`compare ${base} ${head}`, load, ({ paths, commits, changedLines = new Map() }) =>
+    return cached(`compare ${base} ${head}`, load, ({ paths, commits, changedLines = new Map() }) =>
       [...changedLines.values()].reduce(
         (sum, text) => sum + 2 * text.length,
         (2 * paths.length + commits.length) * ENTRY_BYTES,
@@ -124,8 +122,7 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
     const hit = shelf.get<Content | undefined>(key);
     // A binary file that was skipped is cached without its bytes, which serves only a reader that skips it too.
     if (hit && (!hit.value || hit.value.bytes || skipBinary)) {
-      const skipped = skipBinary && hit.value?.bytes && looksBinary(hit.value.bytes);
-      return hit.value && skipped ? { ...hit.value, bytes: undefined } : hit.value;
+      return hit.value && asAsked(hit.value, { skipBinary });
     }
     const node = await findBlob(revision, path, entry);
     if (entry && !node?.oid) throw new Error("GitHub did not give a file that it lists.");
@@ -144,7 +141,7 @@ export function createSource(api: Api, ask: Ask, shelf: Shelf): Source {
       const field = `object(oid: ${literal(head)}) { ... on Commit { history(first: 1, path: ${literal(path)}) { nodes { oid } } } }`;
       return (await ask<{ history: { nodes: { oid: string }[] } }>(field, 0)).history.nodes[0]?.oid;
     }
-    return once(`last ${head}:${path}`, load, () => 0);
+    return cached(`last ${head}:${path}`, load, () => 0);
   }
 
   return { compare, list, read, lastChange };

@@ -1,6 +1,7 @@
 import binaryExtensions from "binary-extensions";
 import { pastLimit } from "./failure.ts";
 import { inMegabytes, limits } from "./limits.ts";
+import { createOnce } from "./once.ts";
 import type { RepoFile } from "./snapshot.ts";
 import { type Entry, MODE, type Source } from "./source.ts";
 
@@ -25,6 +26,15 @@ export function splitPath(path: string): [folder: string, name: string] {
   return [path.slice(0, Math.max(slash, 0)), path.slice(slash + 1)];
 }
 
+export async function entryAt(
+  source: Pick<Source, "list">,
+  revision: string,
+  path: string,
+): Promise<Entry | undefined> {
+  const [folder, name] = splitPath(path);
+  return (await source.list(revision, folder)).get(name);
+}
+
 /** Whether the name is that of an image, an archive or the like. */
 export function isMedia(path: string): boolean {
   return binaryExtensions.includes(path.slice(path.lastIndexOf(".") + 1).toLowerCase()) && path.includes(".");
@@ -32,17 +42,14 @@ export function isMedia(path: string): boolean {
 
 export function createReader(source: Source): Reader {
   let held = 0;
-  const files = new Map<string, Promise<RepoFile | undefined>>();
+  const once = createOnce();
 
   function hold(bytes: number): void {
     held += bytes;
     if (held > limits.heldBytes) throw pastLimit("of artifacts and scanned text", inMegabytes(limits.heldBytes));
   }
 
-  async function entry(revision: string, path: string): Promise<Entry | undefined> {
-    const [folder, name] = splitPath(path);
-    return (await source.list(revision, folder)).get(name);
-  }
+  const entry = (revision: string, path: string): Promise<Entry | undefined> => entryAt(source, revision, path);
 
   async function load(revision: string, path: string, known?: Entry): Promise<RepoFile | undefined> {
     if (path.split("/").some((part) => ["", ".", ".."].includes(part))) return undefined;
@@ -63,10 +70,7 @@ export function createReader(source: Source): Reader {
   }
 
   function file(revision: string, path: string, known?: Entry): Promise<RepoFile | undefined> {
-    const key = `${revision}:${path}`;
-    const loading = files.get(key) ?? load(revision, path, known);
-    files.set(key, loading);
-    return loading;
+    return once(`${revision}:${path}`, () => load(revision, path, known));
   }
 
   async function folder(revision: string, path: string, keep = (_name: string) => true): Promise<Folder> {

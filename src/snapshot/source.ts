@@ -67,3 +67,8 @@ export function looksBinary(bytes: Uint8Array): boolean {
 export function sameEntry(one: Entry | undefined, other: Entry | undefined): boolean {
   return one?.oid === other?.oid && one?.mode === other?.mode;
 }
+
+/** The content as a read with these options gives it. */
+export function asAsked(content: Content, { skipBinary }: ReadOptions): Content {
+  return skipBinary && content.bytes && looksBinary(content.bytes) ? { ...content, bytes: undefined } : content;
+}

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { digestOf } from "../../gates/digest.ts";
 import type { Octokit } from "../clients.ts";
 import type { Job, Repository } from "../job.ts";
 import type { Retry } from "../queue/queue.ts";
@@ -41,7 +41,7 @@ async function queueChanged(service: Service, listing: Listing, room: number, ru
     const results = resultsOf(pull);
     const verdict = results.findLast(({ checkSuite }) => checkSuite?.app?.databaseId === appId);
     const namedCi = results.filter(({ name, context }) => ci.includes((name ?? context ?? "").toLowerCase()));
-    const digest = digestOf(pull, rules, verdict, namedCi);
+    const digest = fingerprintOf(pull, rules, verdict, namedCi);
     const { number } = pull;
     const settled = before[number] ? before[number] === digest : !rulesChanged && isDormant(pull, rules, verdict);
     if (!settled) {
@@ -75,13 +75,13 @@ function resultsOf(pull: Glance): Result[] {
   return results.filter((result) => result !== null);
 }
 
-function digestOf(pull: Glance, rules: string, verdict: Result | undefined, ci: Result[]): string {
+function fingerprintOf(pull: Glance, rules: string, verdict: Result | undefined, ci: Result[]): string {
   // Where Rungate is silent, only a push can bring a run.
   const isSilent = !rules && !verdict;
   // A verdict that stays missing, or stays ERROR, is tried again every hour.
   const hour = verdict && !isError(verdict) ? 0 : Math.floor(Date.now() / HOUR);
   const facts = isSilent ? [pull.headRefOid, pull.baseRefName] : [{ ...pull, commits: ci }, rules, hour];
-  return createHash("sha256").update(JSON.stringify(facts)).digest("base64url").slice(0, 12);
+  return digestOf(facts).slice(0, 12);
 }
 
 /** Whether a pull request of which nothing is remembered can be left alone. One that is green never can. */

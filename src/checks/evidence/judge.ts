@@ -1,6 +1,6 @@
 import { CLASSIFICATION_PATH, classOf, readClassification } from "../../runs/agent-pipeline/classification.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { type JudgeLog, type JudgeMetrics, readJudgeLog, readJudgeMetrics } from "../../runs/agent-pipeline/judge.ts";
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
 import { artifactOf, missingArtifacts, type Run } from "../../runs/agent-pipeline/run.ts";
 import { finishesWithin } from "../../runs/time-limit.ts";
 import { fileAt, type RepoFile, type Snapshot } from "../../snapshot/snapshot.ts";

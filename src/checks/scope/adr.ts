@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { flag, stringList } from "../../config/schema.ts";
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { createMatcher } from "../../runs/path-matcher.ts";
 import { readText } from "../../runs/text.ts";
 import { movedPaths } from "../../snapshot/edits.ts";

@@ -1,4 +1,4 @@
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { namesRung } from "../../runs/agent-pipeline/release-plan.ts";
 import type { ScopeLock } from "../../runs/agent-pipeline/scope-lock.ts";
 import { createTermMatcher } from "../../runs/agent-pipeline/terms.ts";

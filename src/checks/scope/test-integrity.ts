@@ -1,4 +1,4 @@
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { splitPath } from "../../snapshot/reader.ts";
 import type { Change, Edit } from "../../snapshot/snapshot.ts";
 import type { Check, Fault } from "../check.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { stringList } from "../../config/schema.ts";
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { createMatcher, type PathMatcher } from "../../runs/path-matcher.ts";
 import { remember } from "../../runs/remember.ts";
 import { isMedia } from "../../snapshot/reader.ts";

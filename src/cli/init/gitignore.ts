@@ -1,4 +1,4 @@
-import { RUNS_FOLDER } from "../../runs/agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../../runs/agent-pipeline/folder.ts";
 import { workingText } from "../checkout.ts";
 import { ARTIFACT_ENDINGS, probeIgnores } from "../ignored-runs.ts";
 import { appendStep, type Step } from "./step.ts";

@@ -2,11 +2,13 @@ import bugfix from "../../../pipelines/bugfix.yaml?parsed";
 import feature from "../../../pipelines/feature.yaml?parsed";
 import moduleRelease from "../../../pipelines/module-release.yaml?parsed";
 import scoped from "../../../pipelines/scoped.yaml?parsed";
+import type { Reader } from "../../snapshot/reader.ts";
 import type { RepoFile } from "../../snapshot/snapshot.ts";
 import type { Parsed, Problem } from "../text.ts";
 import { asText, isMapping, readYaml, type Yaml } from "../yaml.ts";
 
 export const PIPELINES_FOLDER = ".pipelines";
+const YAML_ENDING = /\.ya?ml$/;
 export const builtIns: ReadonlyMap<string, unknown> = new Map(
   Object.entries({ feature, bugfix, "module-release": moduleRelease, scoped }),
 );
@@ -30,6 +32,16 @@ export interface Pipeline {
   /** At least two: `manifest` first, and last the one that covers the whole change. */
   readonly gates: readonly PipelineGate[];
   readonly autoPromote: boolean;
+}
+
+/** The YAML files in `.pipelines/`, by name. */
+export async function readPipelineFiles(reader: Reader, revision: string): Promise<ReadonlyMap<string, RepoFile>> {
+  return (await reader.folder(revision, PIPELINES_FOLDER, (name) => YAML_ENDING.test(name))).files;
+}
+
+/** The `type` that would choose each of those files. */
+export function typesIn(files: ReadonlyMap<string, RepoFile>): string[] {
+  return [...files.keys()].map((name) => name.replace(YAML_ENDING, ""));
 }
 
 /** The pipeline for a manifest's `type`, given the files in the base's `.pipelines/`. */

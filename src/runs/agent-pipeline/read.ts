@@ -5,12 +5,11 @@ import { splitPath } from "../../snapshot/reader.ts";
 import type { RepoFile } from "../../snapshot/snapshot.ts";
 import { readText } from "../text.ts";
 import { readDecision } from "./decision.ts";
+import { RUNS_FOLDER } from "./folder.ts";
 import { readManifest } from "./manifest.ts";
-import { choosePipeline, PIPELINES_FOLDER } from "./pipeline.ts";
+import { choosePipeline, readPipelineFiles } from "./pipeline.ts";
 import type { Run } from "./run.ts";
 import { readScopeLock } from "./scope-lock.ts";
-
-export const RUNS_FOLDER = ".agent-runs";
 
 /** The open runs in which the change adds or alters a file, sorted by id. */
 export async function readRuns(reading: Reading): Promise<Run[]> {
@@ -48,7 +47,7 @@ async function readRun(reading: Reading, id: string, paths: readonly string[]): 
     readTree(reading, folder, paths),
     source.list(base, folder),
     reader.file(base, `${folder}/manager-decision.md`),
-    reader.folder(base, PIPELINES_FOLDER, (name) => /\.ya?ml$/.test(name)),
+    readPipelineFiles(reader, base),
   ]);
   const manifestFile = files.get("manifest.yaml");
   const closed =
@@ -57,7 +56,7 @@ async function readRun(reading: Reading, id: string, paths: readonly string[]): 
 
   const manifest = readManifest(manifestFile);
   const lockFile = files.get("scope-lock.yaml");
-  const pipeline = choosePipeline(manifest.value?.type ?? "", definitions.files);
+  const pipeline = choosePipeline(manifest.value?.type ?? "", definitions);
   return { id, folder, files, onBase, manifest, lock: lockFile && readScopeLock(lockFile), pipeline };
 }
 

@@ -4,7 +4,7 @@ import { limits } from "../../snapshot/limits.ts";
 import type { Reading } from "../../snapshot/read.ts";
 import { splitPath } from "../../snapshot/reader.ts";
 import type { RepoFile } from "../../snapshot/snapshot.ts";
-import { RUNS_FOLDER } from "../agent-pipeline/read.ts";
+import { RUNS_FOLDER } from "../agent-pipeline/folder.ts";
 import { changedFiles, inertPaths, runFolders } from "../carried.ts";
 import type { Found } from "../format.ts";
 import { type Json, readJson, readJsonLines } from "../json.ts";
